@@ -1,0 +1,2 @@
+// Package walk lists a project's files as git would, without running git.
+package walk

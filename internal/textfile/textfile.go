@@ -1,0 +1,21 @@
+// Package textfile turns a file's bytes into the UTF-8 text that every other package works on.
+package textfile
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode returns data as UTF-8 without a byte order mark, and whether it is
+// text at all. Line ends are left as they are. The result may share data's memory.
+func Decode(data []byte) (text []byte, ok bool) {
+	text = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if !utf8.Valid(text) {
+		text, _, _ = transform.Bytes(unicode.BOMOverride(charmap.Windows1252.NewDecoder()), data) // these decoders never fail
+	}
+	return text, bytes.IndexByte(text, 0) < 0
+}
