@@ -1,0 +1,78 @@
+package embed
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Entry is one stem of a model.
+type Entry struct {
+	Stem string
+	Row  Sum
+	// Joined keeps a compound such as "readfil" out of other stems' neighbors,
+	// where it would crowd out synonyms and match nothing that its parts do not.
+	Joined bool
+}
+
+// Encode returns a model file, as model.go lays it out. The stems must be distinct.
+func Encode(entries []Entry) ([]byte, error) {
+	n := len(entries)
+	if n == 0 || n > math.MaxUint16 {
+		return nil, fmt.Errorf("embed: a model has 1 to %d stems, not %d", math.MaxUint16, n)
+	}
+	le := binary.LittleEndian
+	rows := make([]Vector, n)
+	slots := make([]byte, n*slotsPerStem*2)
+	var directions, weights, offsets, stems []byte
+	for id := range entries {
+		entry := &entries[id]
+		rows[id] = entry.Row.Vector()
+		for _, x := range rows[id] {
+			directions = append(directions, byte(x))
+		}
+		weights = le.AppendUint32(weights, math.Float32bits(entry.Row.Length()))
+		offsets = le.AppendUint32(offsets, uint32(len(stems)))
+		stems = append(stems, entry.Stem...)
+		for slot := xxh3.HashString(entry.Stem); ; slot++ {
+			if at := slots[2*(slot%uint64(n*slotsPerStem)):]; le.Uint16(at) == 0 {
+				le.PutUint16(at, uint16(id+1))
+				break
+			}
+		}
+	}
+	offsets = le.AppendUint32(offsets, uint32(len(stems)))
+
+	data := slices.Concat(make([]byte, headerSize), directions, weights, encodeNeighbors(entries, rows), slots, offsets, stems)
+	copy(data, magic)
+	le.PutUint64(data[8:], xxh3.Hash(data[headerSize:]))
+	le.PutUint32(data[16:], uint32(n))
+	return data, nil
+}
+
+func encodeNeighbors(entries []Entry, rows []Vector) (out []byte) {
+	type neighbor struct {
+		id     uint16
+		cosine float32
+	}
+	cosines := make([]float32, len(rows))
+	for id := range rows {
+		Scan(&rows[id], rows, cosines)
+		var nearest [neighborCount]neighbor
+		for other, cosine := range cosines {
+			if cosine <= nearest[neighborCount-1].cosine || other == id || entries[other].Joined {
+				continue
+			}
+			at := slices.IndexFunc(nearest[:], func(n neighbor) bool { return cosine > n.cosine })
+			copy(nearest[at+1:], nearest[at:])
+			nearest[at] = neighbor{uint16(other), cosine}
+		}
+		for _, n := range nearest {
+			out = append(binary.LittleEndian.AppendUint16(out, n.id), uint8(min(n.cosine, 1)*math.MaxUint8+0.5))
+		}
+	}
+	return out
+}
