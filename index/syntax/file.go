@@ -2,12 +2,21 @@
 // references and chunks that ranking, the graph and the read modes share.
 package syntax
 
+import (
+	"iter"
+	"slices"
+	"sort"
+)
+
 // File is all that one pass over a source file finds. It follows from the
 // file's path and text alone, so it can be cached by content.
 type File struct {
 	Language string
+	Package  string   // the package or namespace that the file declares, if any
 	Symbols  []Symbol // in source order, a parent before its members
 	Imports  []Import
+	Refs     []Ref
+	Exprs    []Expr  // indexed by ExprID
 	Unparsed []Lines // where the grammar failed and the line-based reader took over
 
 	// The rest feeds the indexer and the views that hold the text, and is not encoded.
@@ -49,6 +58,12 @@ var kindNames = [...]string{"block", "function", "method", "class", "struct", "i
 
 func (k Kind) String() string { return kindNames[k] }
 
+// Callable reports whether symbols of this kind hold code that runs when called.
+func (k Kind) Callable() bool { return k == Function || k == Method || k == Macro || k == Test }
+
+// IsType reports whether symbols of this kind name a type.
+func (k Kind) IsType() bool { return Class <= k && k <= Type }
+
 // Symbol is one definition.
 type Symbol struct {
 	Name      string
@@ -56,8 +71,10 @@ type Symbol struct {
 	Kind      Kind
 	Parent    int // index of the enclosing symbol, or -1
 	Lines     Lines
+	HeadLast  int    // the last line of the signature
 	Signature string // the declaration without its body, on one line
 	Exported  bool
+	Type      ExprID // a variable's type, a function's Func, or a type's members
 }
 
 // QualifiedName is Owner.Name, or Name where there is no owner.
@@ -68,11 +85,57 @@ func (s *Symbol) QualifiedName() string {
 	return s.Owner + "." + s.Name
 }
 
-// Import is one imported module, package or header.
+// Import is one imported module, package or header, or one name taken from it.
 type Import struct {
-	Path string // as written, without quotes
-	Line int
+	Path  string // as written, without quotes
+	Line  int
+	Name  string // the member taken, Everything, or "" for the module itself
+	Alias string // the local name, where the import states one
 }
+
+// Everything is the Name of an import that brings all of a module into scope.
+const Everything = "*"
+
+// Ref is one mention of a name that is not a local variable.
+type Ref struct {
+	Expr ExprID // a Name or a Select
+	Line int32
+	Call bool // other uses are recorded once for each definition that has them
+}
+
+// ExprID is an index into File.Exprs. Zero stands for a value of which nothing is known.
+type ExprID int32
+
+// Expr says where a value or type comes from, as far as one file can tell.
+// Local variables are already replaced by what was assigned to them, so after
+// "c := pool.Get()", "c.Close" is Select(Result(Select(Name pool, Get)), Close).
+// Operands always have smaller IDs than the expression that holds them.
+type Expr struct {
+	Name string
+	X, Y ExprID
+	Op   Op
+}
+
+// Op is the form of an Expr.
+type Op uint8
+
+// The forms of expression.
+const (
+	Unknown Op = iota
+	Name       // Name, looked up in the enclosing scopes
+	Select     // the member Name of X
+	Result     // what calling X gives
+	Rest       // the results of the call X after its first
+	Element    // an element of the collection X
+	Key        // a key of the collection X
+	Self       // the object whose method this is
+	Super      // the same object, seen as its supertypes
+	List       // a collection of X, with keys Y
+	Func       // a function whose first result is X and whose other results are those of the Func Y
+	Field      // a type with the field Name of type X, and the members Y
+	Embed      // a type that extends, implements or embeds X, and has the members Y
+	Builtin    // a value of one of the language's own types
+)
 
 // MaxChunkLines is the longest text that counts as one hit.
 const MaxChunkLines = 120
@@ -83,4 +146,66 @@ type Chunk struct {
 	Span   Span  // whole lines, the comments above included
 	Lines  Lines // the lines of Span
 	Symbol int   // index of the definition, or -1 for text between definitions
+}
+
+// SymbolAt returns the index of the innermost symbol that holds line, or -1.
+func (f *File) SymbolAt(line int) int {
+	i := sort.Search(len(f.Symbols), func(i int) bool { return f.Symbols[i].Lines.First > line }) - 1
+	for i >= 0 && f.Symbols[i].Lines.Last < line {
+		i = f.Symbols[i].Parent
+	}
+	return i
+}
+
+// ImportPaths returns the distinct paths that the file imports, in source order.
+func (f *File) ImportPaths() []string {
+	return slices.Collect(distinct(func(yield func(string) bool) {
+		for _, imp := range f.Imports {
+			if !yield(imp.Path) {
+				return
+			}
+		}
+	}))
+}
+
+// DefinedNames yields the distinct bare names that code can refer to in this file.
+func (f *File) DefinedNames() iter.Seq[string] {
+	return distinct(func(yield func(string) bool) {
+		for i := range f.Symbols {
+			if s := &f.Symbols[i]; s.Kind != Section && s.Kind != Test && !yield(s.Name) {
+				return
+			}
+		}
+	})
+}
+
+// UsedNames yields the distinct bare names that the file mentions or imports.
+// An import counts under the name it takes and under the ModuleName of its path.
+func (f *File) UsedNames() iter.Seq[string] {
+	return distinct(func(yield func(string) bool) {
+		for _, imp := range f.Imports {
+			if !yield(imp.Name) || !yield(ModuleName(imp.Path)) {
+				return
+			}
+		}
+		for _, ref := range f.Refs {
+			if !yield(f.Exprs[ref.Expr].Name) {
+				return
+			}
+		}
+	})
+}
+
+func distinct(names iter.Seq[string]) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		seen := map[string]bool{"": true, Everything: true}
+		for name := range names {
+			if !seen[name] {
+				seen[name] = true
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -1,0 +1,121 @@
+package syntax
+
+import (
+	"bytes"
+	"sort"
+	"strings"
+)
+
+// Parse reads one file's UTF-8 text. It never fails: what a grammar cannot
+// read goes to the line-based reader, and every non-blank line lands in a chunk.
+func Parse(path string, text []byte) *File {
+	p := newParser(detect(path, text), text)
+	if p.lang.lexicon != nil {
+		p.Comments, p.Strings = p.lang.lexicon.scan(text)
+	}
+	if p.lang.name == "go" {
+		p.readGo()
+	}
+	p.chunk()
+	return p.File
+}
+
+// parser builds one File.
+type parser struct {
+	*File
+	lang    *language
+	text    []byte
+	starts  []int   // the offset of each line, then of the text's end
+	extents []Lines // for each symbol, its lines with its decorators, or its whole group
+	exprIDs map[Expr]ExprID
+	usedIn  []int // for each expression, the last definition to record a use of it
+}
+
+func newParser(lang *language, text []byte) *parser {
+	starts := make([]int, 1, bytes.Count(text, []byte("\n"))+2)
+	for at := 0; at < len(text); {
+		at = after(text, at, "\n")
+		starts = append(starts, at)
+	}
+	return &parser{File: &File{Language: lang.name, Exprs: []Expr{{}}}, lang: lang, text: text, starts: starts, exprIDs: map[Expr]ExprID{}, usedIn: []int{0}}
+}
+
+func (p *parser) lineCount() int { return len(p.starts) - 1 }
+
+func (p *parser) line(n int) []byte { return p.text[p.starts[n-1]:p.starts[n]] }
+
+func (p *parser) lineAt(offset int) int {
+	return min(sort.SearchInts(p.starts, offset+1), p.lineCount())
+}
+
+func (p *parser) linesOf(s Span) Lines {
+	return Lines{p.lineAt(s.Start), p.lineAt(max(s.Start, s.End-1))}
+}
+
+func (l Lines) count() int { return l.Last - l.First + 1 }
+
+// expr returns the ID of x, which equal expressions share.
+func (p *parser) expr(x Expr) ExprID {
+	id, ok := p.exprIDs[x]
+	if !ok {
+		id = ExprID(len(p.Exprs))
+		p.exprIDs[x] = id
+		p.Exprs = append(p.Exprs, x)
+		p.usedIn = append(p.usedIn, 0)
+	}
+	return id
+}
+
+// derive applies op to x. Nothing is known of what comes from an unknown value.
+func (p *parser) derive(op Op, x ExprID) ExprID {
+	if x == 0 {
+		return 0
+	}
+	return p.expr(Expr{Op: op, X: x})
+}
+
+// refer records a mention of x at offset, within the definition that has the given number, from 1.
+func (p *parser) refer(x ExprID, offset, definition int, call bool) {
+	if call || p.usedIn[x] != definition {
+		p.usedIn[x] = definition
+		p.Refs = append(p.Refs, Ref{Expr: x, Line: int32(p.lineAt(offset)), Call: call})
+	}
+}
+
+const maxSignatureBytes = 600
+
+// signature puts the text of s on one line, without its comments.
+func (p *parser) signature(s Span) string {
+	var buffer [maxSignatureBytes + 1]byte
+	out := buffer[:0]
+	comments := spansFrom(p.Comments, s.Start)
+	space := false
+	for i := s.Start; i < s.End; i++ {
+		switch c := p.text[i]; {
+		case len(comments) > 0 && i >= comments[0].Start:
+			i, comments, space = comments[0].End-1, comments[1:], true
+		case isSpace(c):
+			space = len(out) > 0
+		case len(out) >= maxSignatureBytes:
+			return strings.ToValidUTF8(string(out), "") + "…"
+		default:
+			if space && c == ')' {
+				out = bytes.TrimSuffix(out, []byte(","))
+			} else if space && len(out) > 0 && out[len(out)-1] != '(' {
+				out = append(out, ' ')
+			}
+			out, space = append(out, c), false
+		}
+	}
+	return string(bytes.TrimRight(out, " {:;=,"))
+}
+
+// spansFrom returns the sorted spans that end after offset.
+func spansFrom(spans []Span, offset int) []Span {
+	return spans[sort.Search(len(spans), func(i int) bool { return spans[i].End > offset }):]
+}
+
+func covers(spans []Span, offset int) bool {
+	spans = spansFrom(spans, offset)
+	return len(spans) > 0 && spans[0].Start <= offset
+}
