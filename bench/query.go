@@ -50,12 +50,12 @@ func ReadQueries(paths ...string) ([]Query, error) {
 		}
 		all = append(all, queries...)
 	}
-	sources := map[string]string{}
+	sources := map[[2]string]string{} // sets of different kinds may number their queries alike
 	for _, q := range all {
-		if first, taken := sources[q.ID]; taken {
+		if first, taken := sources[[2]string{q.Kind, q.ID}]; taken {
 			return nil, fmt.Errorf("%s: the id %q is already used at %s", q.Source, q.ID, first)
 		}
-		sources[q.ID] = q.Source
+		sources[[2]string{q.Kind, q.ID}] = q.Source
 	}
 	return all, nil
 }
