@@ -1,0 +1,36 @@
+package secrets
+
+import (
+	"path"
+	"strings"
+)
+
+// IsSecretPath reports whether a slash-separated path names a file that exists
+// to hold credentials, or anything in a folder that does. Letter case is ignored.
+func IsSecretPath(name string) bool {
+	name = strings.ToLower(name)
+	base := path.Base(name)
+	for element := range strings.SplitSeq(name, "/") {
+		switch element {
+		case ".ssh", ".aws", ".gnupg":
+			return true
+		case ".git", ".kube", ".docker": // a remote's URL can hold a token
+			if base == "config" || base == "config.worktree" || base == "config.json" {
+				return true
+			}
+		}
+	}
+	switch base {
+	case ".env", ".npmrc", ".netrc", "_netrc", ".pypirc", ".htpasswd", ".pgpass", ".git-credentials",
+		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_ecdsa_sk", "id_ed25519_sk", "authorized_keys", "known_hosts",
+		"credentials.json", ".credentials.json", "secrets.json", "secrets.yaml", "secrets.yml":
+		return true
+	}
+	switch path.Ext(base) {
+	case ".pem", ".key", ".p12", ".pfx", ".kdbx", ".ppk", ".jks", ".keystore":
+		return true
+	case ".example", ".sample", ".template", ".dist", ".defaults":
+		return false
+	}
+	return strings.HasPrefix(base, ".env.")
+}
