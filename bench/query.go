@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -103,6 +104,18 @@ func (q *Query) normalize() error {
 		gold.End = cmp.Or(gold.End, gold.Start)
 		if gold.End != 0 && (gold.Start < 1 || gold.End < gold.Start) {
 			return fmt.Errorf("gold lines %d-%d of %s are not a range", gold.Start, gold.End, gold.Path)
+		}
+	}
+	return nil
+}
+
+// WriteQueries writes what ReadQueries reads.
+func WriteQueries(w io.Writer, queries []Query) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	for _, q := range queries {
+		if err := encoder.Encode(q); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/zeebo/xxh3"
 
 	"github.com/leanctx/lean-ctx/internal/git"
 )
@@ -23,7 +25,10 @@ const GoSource = "go-src"
 
 // Workspace lays out the tree that each query is asked of. It writes only in Scratch.
 type Workspace struct {
-	Repos    string // a folder of clones, each at OWNER/NAME
+	// Repos is a folder of clones, each at OWNER/NAME. A query that names a repo is asked of that clone, at its commit.
+	Repos string
+	// Project takes the other queries: at their commit if they name one and no repo, and otherwise as it stands.
+	Project  string
 	Scratch  string // keeps checkouts and indexes between runs; a temporary folder if empty
 	RootOnly bool   // give each query only its Root
 }
@@ -37,11 +42,7 @@ type Tree struct {
 
 // Each visits the tree of every repository and commit that queries name, each
 // repository's commits oldest first. A tree is valid until visit returns.
-func (w Workspace) Each(ctx context.Context, queries []Query, visit func(Tree) error) error {
-	return w.each(ctx, queries, func(repo string) string { return filepath.Join(w.Repos, repo) }, visit)
-}
-
-func (w Workspace) each(ctx context.Context, queries []Query, cloneOf func(repo string) string, visit func(Tree) error) (err error) {
+func (w Workspace) Each(ctx context.Context, queries []Query, visit func(Tree) error) (err error) {
 	if w.Scratch == "" {
 		if w.Scratch, err = os.MkdirTemp("", "lean-ctx-bench-"); err != nil {
 			return err
@@ -52,102 +53,135 @@ func (w Workspace) each(ctx context.Context, queries []Query, cloneOf func(repo 
 		return err
 	}
 	// Find every commit first, so that a long run does not fail near its end.
-	var repos []*repository
-	byRepo := groupBy(queries, func(q Query) string { return q.Repo })
-	for _, name := range slices.Sorted(maps.Keys(byRepo)) {
-		repo := &repository{scratch: filepath.Join(w.Scratch, "repo-"+url.PathEscape(name)), clone: cloneOf(name)}
-		find := repo.findCommits
-		if name == GoSource {
-			find = repo.findGoSource
-		}
-		if err := find(ctx, byRepo[name]); err != nil {
+	var plans []*plan
+	bySource := groupBy(queries, w.sourceOf)
+	for _, from := range slices.SortedFunc(maps.Keys(bySource), func(a, b source) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.dir, b.dir))
+	}) {
+		p, err := w.plan(ctx, from, bySource[from])
+		if err != nil {
 			return err
 		}
-		repos = append(repos, repo)
+		plans = append(plans, p)
 	}
-	for _, repo := range repos {
-		if err := repo.each(ctx, w.RootOnly, visit); err != nil {
+	for _, p := range plans {
+		if err := p.each(ctx, w.RootOnly, visit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// repository is the plan for one repository's queries.
-type repository struct {
+// source is where a query's tree comes from.
+type source struct {
+	kind sourceKind
+	dir  string
+}
+
+type sourceKind int
+
+const (
+	workingTree sourceKind = iota
+	clone
+	installedGo
+)
+
+func (w Workspace) sourceOf(q Query) source {
+	switch {
+	case w.Repos != "" && q.Repo == GoSource:
+		return source{kind: installedGo}
+	case w.Repos != "" && q.Repo != "":
+		return source{clone, filepath.Join(w.Repos, q.Repo)}
+	case q.Repo == "" && q.Commit != "":
+		return source{clone, w.Project}
+	}
+	return source{workingTree, w.Project}
+}
+
+// plan is the visits to one source.
+type plan struct {
+	source
 	scratch string
-	clone   string // what to check out, or "" if dir is used as it is
-	dir     string
+	tree    string // the source itself, or its checkout
 	commits []string
 	queries map[string][]Query // by commit
 }
 
-func (r *repository) findCommits(ctx context.Context, queries []Query) (err error) {
+func (w Workspace) plan(ctx context.Context, from source, queries []Query) (p *plan, err error) {
+	if from.kind == installedGo {
+		if from.dir, err = goSourceDir(ctx, queries); err != nil {
+			return nil, err
+		}
+	}
+	if from.dir, err = filepath.Abs(from.dir); err != nil {
+		return nil, err
+	}
+	scratch := filepath.Join(w.Scratch, fmt.Sprintf("%s-%x", filepath.Base(from.dir), xxh3.HashString(from.dir)+uint64(from.kind)))
+	if from.kind != clone {
+		return &plan{from, scratch, from.dir, []string{""}, map[string][]Query{"": queries}}, nil
+	}
 	ids := map[string]string{}
 	for _, q := range queries {
-		if q.Repo == "" || q.Commit == "" {
-			return fmt.Errorf(`%s: "repo" and "commit" are needed to pick a tree from a folder of clones`, q.Source)
+		if q.Commit == "" {
+			return nil, fmt.Errorf(`%s: "commit" is missing`, q.Source)
 		}
 		if ids[q.Commit] == "" {
-			if ids[q.Commit], err = git.Resolve(ctx, r.clone, q.Commit); err != nil {
-				return fmt.Errorf("%s: %w", q.Source, err)
+			if ids[q.Commit], err = git.Resolve(ctx, from.dir, q.Commit); err != nil {
+				return nil, fmt.Errorf("%s: %w", q.Source, err)
 			}
 		}
 	}
-	prefix, err := git.Prefix(ctx, r.clone)
+	prefix, err := git.Prefix(ctx, from.dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r.dir = filepath.Join(r.scratch, "checkout", prefix)
-	r.queries = groupBy(queries, func(q Query) string { return ids[q.Commit] })
-	r.commits, err = git.ByDate(ctx, r.clone, slices.Sorted(maps.Keys(r.queries)))
-	return err
+	byCommit := groupBy(queries, func(q Query) string { return ids[q.Commit] })
+	commits, err := git.ByDate(ctx, from.dir, slices.Sorted(maps.Keys(byCommit)))
+	return &plan{from, scratch, filepath.Join(scratch, "checkout", prefix), commits, byCommit}, err
 }
 
-func (r *repository) findGoSource(ctx context.Context, queries []Query) error {
+func goSourceDir(ctx context.Context, queries []Query) (string, error) {
 	out, err := exec.CommandContext(ctx, "go", "env", "GOVERSION", "GOROOT").Output()
 	if err != nil {
-		return fmt.Errorf("%s: find Go's source: %w", queries[0].Source, err)
+		return "", fmt.Errorf("%s: find Go's source: %w", queries[0].Source, err)
 	}
 	version, root, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
 	for _, q := range queries {
 		if q.Commit != version {
-			return fmt.Errorf("%s: the labels are for %s, but go is %s: set GOTOOLCHAIN=%[2]s", q.Source, q.Commit, version)
+			return "", fmt.Errorf("%s: the labels are for %s, but go is %s: set GOTOOLCHAIN=%[2]s", q.Source, q.Commit, version)
 		}
 	}
-	r.clone, r.commits, r.queries = "", []string{version}, map[string][]Query{version: queries}
-	r.dir, err = filepath.EvalSymlinks(filepath.Join(root, "src"))
-	return err
+	return filepath.EvalSymlinks(filepath.Join(root, "src"))
 }
 
-func (r *repository) each(ctx context.Context, rootOnly bool, visit func(Tree) error) error {
-	if err := os.MkdirAll(r.scratch, 0o700); err != nil {
+func (p *plan) each(ctx context.Context, rootOnly bool, visit func(Tree) error) error {
+	if err := os.MkdirAll(p.scratch, 0o700); err != nil {
 		return err
 	}
 	// Another run with the same scratch folder would move the checkout under this one.
-	lock := flock.New(filepath.Join(r.scratch, "lock"))
+	lock := flock.New(filepath.Join(p.scratch, "lock"))
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return err
 	}
 	defer lock.Close()
-	for _, commit := range r.commits {
-		if r.clone != "" {
-			if err := git.Checkout(ctx, r.clone, filepath.Join(r.scratch, "checkout"), commit); err != nil {
+	for _, commit := range p.commits {
+		if p.kind == clone {
+			if err := git.Checkout(ctx, p.dir, filepath.Join(p.scratch, "checkout"), commit); err != nil {
 				return err
 			}
 		}
-		if err := checkGold(r.dir, r.queries[commit]); err != nil {
+		if err := checkGold(p.tree, p.queries[commit]); err != nil {
 			return err
 		}
-		byRoot := groupBy(r.queries[commit], func(q Query) string {
+		byRoot := groupBy(p.queries[commit], func(q Query) string {
 			if rootOnly {
 				return path.Clean(q.Root)
 			}
 			return "."
 		})
 		for _, root := range slices.Sorted(maps.Keys(byRoot)) {
-			index := filepath.Join(r.scratch, "index-"+url.PathEscape(root))
-			if err := visit(Tree{filepath.Join(r.dir, root), index, rebase(byRoot[root], root)}); err != nil {
+			index := filepath.Join(p.scratch, "index-"+url.PathEscape(root))
+			if err := visit(Tree{filepath.Join(p.tree, root), index, rebase(byRoot[root], root)}); err != nil {
 				return err
 			}
 		}
@@ -179,8 +213,8 @@ func rebase(queries []Query, root string) []Query {
 	return queries
 }
 
-func groupBy[T any](items []T, key func(T) string) map[string][]T {
-	groups := map[string][]T{}
+func groupBy[T any, K comparable](items []T, key func(T) K) map[K][]T {
+	groups := map[K][]T{}
 	for _, item := range items {
 		groups[key(item)] = append(groups[key(item)], item)
 	}

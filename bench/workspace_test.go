@@ -37,7 +37,7 @@ func TestWorkspace(t *testing.T) {
 	for want, q := range map[string]Query{
 		"q:1: the gold path b is not a file": ask(second, "", "b"),
 		"q:1: find commit nonesuch":          ask("nonesuch", "", "b"),
-		`q:1: "repo" and "commit"`:           ask("", "", "b"),
+		`q:1: "commit" is missing`:           ask("", "", "b"),
 		"q:1: the labels are for go1.1,":     {Repo: GoSource, Commit: "go1.1", Source: "q:1"},
 	} {
 		if err := w.Each(t.Context(), []Query{q}, visit); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -49,7 +49,7 @@ func Changed(ctx context.Context, root string) ([]Change, error) {
 			return nil, err
 		}
 		// Unlike git diff, diff-index never rewrites the index.
-		if changes, err = patch(ctx, root, config, "diff-index", head); err != nil {
+		if changes, err = patch(ctx, root, config, "diff-index", head, "."); err != nil {
 			return nil, err
 		}
 	}
@@ -72,9 +72,9 @@ func Changed(ctx context.Context, root string) ([]Change, error) {
 	return slices.CompactFunc(changes, func(a, b Change) bool { return a.Path == b.Path }), nil
 }
 
-// Diff lists what commit changed in its parent.
-func Diff(ctx context.Context, root, commit string) ([]Change, error) {
-	return patch(ctx, root, nil, "diff-tree", commit)
+// Diff lists what commit changed in the given files of its parent.
+func Diff(ctx context.Context, root, commit string, paths ...string) ([]Change, error) {
+	return patch(ctx, root, nil, "diff-tree", commit, paths...)
 }
 
 // filtersOff returns the settings that disable each filter, which git has no one switch for.
@@ -93,9 +93,9 @@ func filtersOff(ctx context.Context, root string) ([]string, error) {
 	return config, err
 }
 
-func patch(ctx context.Context, root string, config []string, verb, commit string) (changes []Change, err error) {
-	args := []string{verb, "-p", "-U0", "--relative", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv",
-		"--ignore-submodules=all", "--end-of-options", commit, "--", "."}
+func patch(ctx context.Context, root string, config []string, verb, commit string, paths ...string) (changes []Change, err error) {
+	args := append([]string{verb, "-p", "-U0", "--relative", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv",
+		"--ignore-submodules=all", "--end-of-options", commit, "--"}, paths...)
 	err = command{dir: root, config: append(config, "core.quotePath=true"), args: args}.stream(ctx, func(r *bufio.Reader) (err error) {
 		changes, err = parsePatch(r)
 		return err

@@ -26,7 +26,7 @@ type command struct {
 
 // stream runs the command, and hands its output to read as it arrives.
 func (c command) stream(ctx context.Context, read func(*bufio.Reader) error) error {
-	args := []string{"-C", c.dir, "--no-pager", "--no-optional-locks", "--no-replace-objects"}
+	args := []string{"-C", c.dir, "--no-pager", "--no-optional-locks", "--no-replace-objects", "--literal-pathspecs"}
 	for _, setting := range append(c.config, "core.fsmonitor=", "core.hooksPath="+os.DevNull, "log.showSignature=false") {
 		args = append(args, "-c", setting)
 	}
