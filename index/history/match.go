@@ -6,12 +6,12 @@ import (
 )
 
 const (
-	// BM25's usual constants.
 	k1 = 1.2
-	b  = 0.75
+	// Below BM25's usual 0.75, as a file with many commits is a likelier answer.
+	b = 0.4
 
 	// voters is how many of the best-matching commits vote for their files.
-	voters = 20
+	voters = 50
 )
 
 // Term is one stem of a query.
