@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/leanctx/lean-ctx/internal/engine"
+	"github.com/leanctx/lean-ctx/internal/tools"
+)
+
+// openProject opens the project that a path is in, or the current one if path
+// is empty. It also returns the path made absolute, or "" for the whole project.
+func openProject(ctx context.Context, path string, options engine.Options) (*engine.Engine, string, error) {
+	root, abs, err := engine.Locate(ctx, path)
+	if err != nil {
+		return nil, "", err
+	}
+	if isTerminal(os.Stderr) {
+		options.Progress = progress()
+	}
+	e, err := engine.Open(root, options)
+	return e, abs, err
+}
+
+// inProject runs use as a tool would run in the project of a path. See openProject.
+func inProject(ctx context.Context, path string, use func(ctx context.Context, env *tools.Env, abs string) error) error {
+	e, abs, err := openProject(ctx, path, engine.UserOptions())
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	return e.Use(ctx, func(ctx context.Context, env *tools.Env) error {
+		env.Caller = caller()
+		return use(ctx, env, abs)
+	})
+}
+
+// caller names the conversation that a command belongs to, if the user has.
+func caller() string {
+	if session := os.Getenv("LEAN_CTX_SESSION"); session != "" {
+		return "session " + session
+	}
+	return ""
+}
+
+// progress draws a bar once indexing has taken long enough to be noticed.
+func progress() func(done, total int) {
+	var mu sync.Mutex
+	var bar *progressbar.ProgressBar
+	start := time.Now()
+	return func(done, total int) {
+		mu.Lock()
+		defer mu.Unlock()
+		if bar == nil && time.Since(start) < 200*time.Millisecond {
+			return
+		}
+		if bar == nil {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("indexing"),
+				progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(50*time.Millisecond))
+		}
+		_ = bar.Set(done)
+	}
+}

@@ -1,0 +1,7 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func shellCommands() []*cobra.Command { return nil }
+
+func shellArgs(args []string) []string { return args }

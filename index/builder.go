@@ -1,0 +1,101 @@
+package index
+
+import (
+	"errors"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/leanctx/lean-ctx/index/document"
+	"github.com/leanctx/lean-ctx/index/syntax"
+)
+
+// builder gathers files, in the order of their paths, into one segment after another.
+type builder struct {
+	columns
+	stamps   []uint64
+	analyzer *document.Analyzer
+	postings postingsWriter
+}
+
+// addSource parses a file and adds it, or the reason why it is left out.
+func (b *builder) addSource(path string, src source, stamp uint64) {
+	row := fileRow{Hash: src.hash, Size: uint32(len(src.data))}
+	var text []byte
+	if src.skipped == "" {
+		text, src.skipped = Indexable(path, src.data)
+	}
+	if src.skipped != "" {
+		b.add(row, src.skipped, &document.Document{Path: path, Summary: new(document.Summary)}, nil, stamp)
+		return
+	}
+	parsed := syntax.Parse(path, text)
+	b.add(row, "", b.analyzer.Analyze(path, text, parsed), parsed, stamp)
+}
+
+// addCopy adds a file as another segment holds it.
+func (b *builder) addCopy(from *segment, file int, stamp uint64) {
+	row, d := from.files[file], from.document(file)
+	b.add(fileRow{Hash: row.Hash, Size: row.Size}, from.label(row.Skipped), &d, from.decodeSyntax(file), stamp)
+}
+
+func (b *builder) add(row fileRow, skipped string, d *document.Document, parsed *syntax.File, stamp uint64) {
+	file := len(b.files)
+	row.Traits = d.Traits
+	row.Path = extend(&b.labels, []byte(d.Path)...)
+	row.Language = extend(&b.labels, []byte(d.Language)...)
+	row.Skipped = extend(&b.labels, []byte(skipped)...)
+	row.PathTokens = extend(&b.tokens, d.PathTokens...)
+	row.Tokens = extend(&b.tokens, d.Tokens...)
+	row.Chunks = extend(&b.chunks, d.Chunks...)
+	row.Names = extend(&b.blobs, d.Names...)
+	if parsed != nil {
+		b.blobs = parsed.Encode(b.blobs)
+		row.Syntax = document.Range{Start: row.Names.End, End: uint32(len(b.blobs))}
+		b.names = appendNames(b.names, file, parsed)
+	}
+	for _, c := range d.Chunks {
+		b.heads = append(b.heads, chunkHead{uint16(file), uint16(min(c.Tokens.Len(), math.MaxUint16))})
+	}
+	b.vectors = append(b.vectors, d.Vectors...)
+	b.summaries = append(b.summaries, *d.Summary)
+	b.files = append(b.files, row)
+	b.stamps = append(b.stamps, stamp)
+}
+
+// flush writes the segment. Nothing is synced: a file that a crash damages
+// fails its checksum, and its content is indexed again.
+func (b *builder) flush(dir string) (manifestEntry, error) {
+	defer b.reset()
+	slices.Sort(b.names)
+	b.names = slices.Compact(b.names)
+	entry := manifestEntry{id: segmentID{Name: rand.Uint64()}, stamps: b.stamps}
+	b.stamps = nil
+	writers := [2]func(io.Writer) error{
+		func(w io.Writer) error {
+			for _, piece := range b.encode() {
+				if _, err := w.Write(piece); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+		func(w io.Writer) error { return b.postings.write(w, &b.columns) },
+	}
+	for i, write := range writers {
+		f, err := os.OpenFile(entry.id.file(dir, i), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return entry, err
+		}
+		hash := xxh3.New()
+		if err := errors.Join(write(io.MultiWriter(f, hash)), f.Close()); err != nil {
+			return entry, err
+		}
+		entry.id.Checksums[i] = hash.Sum64()
+	}
+	return entry, nil
+}

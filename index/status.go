@@ -1,0 +1,71 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+
+	"github.com/leanctx/lean-ctx/index/walk"
+)
+
+// Status describes an index without changing it.
+type Status struct {
+	Root     string `json:"root"`
+	Folder   string `json:"folder"`
+	Files    int    `json:"files"`
+	Chunks   int    `json:"chunks"`
+	Segments int    `json:"segments"`
+	Bytes    int64  `json:"size_bytes"`
+	// Pending counts the files that the next query will parse first.
+	Pending int       `json:"pending"`
+	Skipped []Skipped `json:"skipped"`
+}
+
+// Skipped is a file or folder that is left out.
+type Skipped struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Status compares the stored index with a listing.
+func (x *Index) Status(ctx context.Context, listing *walk.Listing) (_ *Status, err error) {
+	if err := x.enter(ctx); err != nil {
+		return nil, err
+	}
+	defer x.leave()
+	defer Guard(&err)()
+	x.load()
+	p, err := x.plan(ctx, listing)
+	if err != nil {
+		return nil, err
+	}
+	s := x.current
+	status := &Status{Root: x.root, Folder: x.dir, Files: s.stats.Files, Chunks: s.stats.Chunks, Segments: len(s.parts), Pending: len(p.parse), Skipped: []Skipped{}}
+	skip := func(path, reason string) {
+		if reason != "" {
+			status.Skipped = append(status.Skipped, Skipped{path, reason})
+		}
+	}
+	for _, skipped := range listing.Skipped {
+		skip(skipped.Path, skipped.Reason)
+	}
+	for _, f := range listing.Files {
+		skip(f.Path, x.excluded(f.Path))
+	}
+	for i, part := range s.parts {
+		for file, row := range part.files {
+			if p.entries[i].stamps[file] != dead {
+				skip(part.path(file), part.label(row.Skipped))
+			}
+		}
+	}
+	slices.SortFunc(status.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Path, b.Path) })
+	files, _ := os.ReadDir(x.dir) // no folder, no size
+	for _, f := range files {
+		if info, err := f.Info(); err == nil {
+			status.Bytes += info.Size()
+		}
+	}
+	return status, nil
+}

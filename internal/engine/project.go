@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/sourcegraph/conc"
+
+	"github.com/leanctx/lean-ctx/index"
+	"github.com/leanctx/lean-ctx/index/history"
+	"github.com/leanctx/lean-ctx/index/walk"
+	"github.com/leanctx/lean-ctx/internal/config"
+	"github.com/leanctx/lean-ctx/internal/jail"
+	"github.com/leanctx/lean-ctx/internal/secrets"
+	"github.com/leanctx/lean-ctx/internal/tools"
+	"github.com/leanctx/lean-ctx/retrieval"
+)
+
+// A query whose files change under it is run again this often, and then leaves those files out.
+const maxAttempts = 4
+
+// project is one folder's index and history.
+type project struct {
+	root     string
+	settings config.Index
+	options  Options
+	// open settles where the index lives, which creates that folder.
+	open    func() (*index.Index, error)
+	opened  atomic.Pointer[index.Index]
+	folder  string
+	history atomic.Pointer[history.History]
+}
+
+func newProject(root string, settings config.Index, options Options) *project {
+	p := &project{root: root, settings: settings, options: options}
+	p.open = sync.OnceValues(func() (*index.Index, error) {
+		if !jail.CanBeRoot(root) {
+			return nil, fmt.Errorf("%s is not a project, so it is not indexed: name a project's folder", root)
+		}
+		folder, err := config.Writable(cmp.Or(options.IndexDir, index.Folder(options.Dirs.Cache, root)))
+		if err != nil {
+			return nil, err
+		}
+		p.folder = folder
+		p.opened.Store(index.Open(root, folder, index.Options{Exclude: p.excluded, Progress: options.Progress}))
+		return p.opened.Load(), nil
+	})
+	return p
+}
+
+func (p *project) close() {
+	if x := p.opened.Load(); x != nil {
+		x.Close()
+	}
+}
+
+func (p *project) excluded(path string) string {
+	matches := func(glob string) bool {
+		return doublestar.MatchUnvalidated("{,**/}"+glob+"{,/**}", path)
+	}
+	switch {
+	case secrets.IsSecretPath(path):
+		return "secret path"
+	case slices.ContainsFunc(p.settings.Exclude, matches):
+		return "matches index.exclude"
+	case len(p.settings.Include) > 0 && !slices.ContainsFunc(p.settings.Include, matches):
+		return "not in index.include"
+	}
+	return ""
+}
+
+func (p *project) list(ctx context.Context) (*walk.Listing, error) {
+	return walk.List(ctx, p.root, walk.Options{SkipDependencies: true, NoIgnore: !p.settings.RespectGitignore})
+}
+
+// refresh brings the index and the history up to date, side by side.
+func (p *project) refresh(ctx context.Context) (retrieval.Local, error) {
+	x, err := p.open()
+	if err != nil {
+		return retrieval.Local{}, err
+	}
+	var local retrieval.Local
+	var historyErr error
+	var reading conc.WaitGroup
+	reading.Go(func() {
+		if local.History, historyErr = history.Load(ctx, p.root, p.folder, p.history.Load()); historyErr == nil {
+			p.history.Store(local.History)
+		}
+	})
+	snapshot, err := x.Refresh(ctx, p.list)
+	reading.Wait()
+	if local.Snapshot = snapshot; err == nil && historyErr != nil {
+		snapshot.Release()
+	}
+	return local, cmp.Or(err, historyErr)
+}
+
+func (p *project) Fresh(ctx context.Context, use func(retrieval.Local) error) error {
+	for attempt := 1; ; attempt++ {
+		local, err := p.refresh(ctx)
+		changed := false
+		if err == nil {
+			misses := local.Misses()
+			err = guarded(local.Snapshot, func() error { return use(local) })
+			changed = local.Misses() != misses
+		}
+		if !changed && !errors.Is(err, index.ErrFault) || attempt == maxAttempts {
+			return err
+		}
+	}
+}
+
+// guarded runs use, and then releases the snapshot.
+func guarded(snapshot *index.Snapshot, use func() error) (err error) {
+	defer snapshot.Release()
+	defer index.Guard(&err)()
+	return use()
+}
+
+func (p *project) Stored(use func(*index.Snapshot) error) error {
+	if x, err := p.open(); err == nil {
+		if snapshot := x.Stored(); snapshot != nil {
+			if err := guarded(snapshot, func() error { return use(snapshot) }); !errors.Is(err, index.ErrFault) {
+				return err
+			}
+		}
+	}
+	return use(nil)
+}
+
+func (p *project) Watched(context.Context) *walk.Listing { return nil }
+
+func (p *project) Folder() string {
+	_, _ = p.open() // without a folder there are no files in it
+	return p.folder
+}
+
+// Build brings the root's index up to date, from nothing if full is set.
+func (e *Engine) Build(ctx context.Context, full bool) error {
+	return e.useIndex(ctx, func(ctx context.Context, p *project, x *index.Index) error {
+		if full {
+			if err := x.Clear(ctx); err != nil {
+				return err
+			}
+		}
+		if err := p.Fresh(ctx, func(retrieval.Local) error { return nil }); err != nil {
+			return err
+		}
+		return x.Merge(ctx)
+	})
+}
+
+// Status describes the root's index.
+func (e *Engine) Status(ctx context.Context) (status *index.Status, err error) {
+	err = e.useIndex(ctx, func(ctx context.Context, p *project, x *index.Index) error {
+		listing, err := p.list(ctx)
+		if err == nil {
+			status, err = x.Status(ctx, listing)
+		}
+		return err
+	})
+	return status, err
+}
+
+// StartIndexing starts the background indexer now, and not at the index's first use.
+func (e *Engine) StartIndexing() {}
+
+func (e *Engine) useIndex(ctx context.Context, use func(context.Context, *project, *index.Index) error) error {
+	return e.Use(ctx, func(ctx context.Context, env *tools.Env) error {
+		p := env.Project.(*project)
+		x, err := p.open()
+		if err != nil {
+			return err
+		}
+		return use(ctx, p, x)
+	})
+}

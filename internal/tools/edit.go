@@ -1,0 +1,3 @@
+package tools
+
+func editTools() []*Tool { return nil }

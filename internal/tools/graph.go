@@ -1,0 +1,3 @@
+package tools
+
+func graphTools() []*Tool { return nil }

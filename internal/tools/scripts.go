@@ -1,0 +1,3 @@
+package tools
+
+func scriptTools() []*Tool { return nil }

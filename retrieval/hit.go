@@ -1,0 +1,116 @@
+package retrieval
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/leanctx/lean-ctx/index/document"
+	"github.com/leanctx/lean-ctx/index/syntax"
+	"github.com/leanctx/lean-ctx/retrieval/rank"
+)
+
+// Place is a range of lines of one file.
+type Place struct {
+	// Path is slash-separated and relative to the project's root.
+	Path  string `json:"file"`
+	Start int    `json:"line"`
+	End   int    `json:"end_line"`
+}
+
+// Hit is one definition, the best part of a long one, or a stretch of text between definitions.
+type Hit struct {
+	Place
+	Symbol string  `json:"symbol"`
+	Kind   string  `json:"kind"`
+	Score  float32 `json:"score"`
+	// Text holds the lines from Start to End, with secrets redacted and "\n" between lines.
+	Text string `json:"content"`
+	// Copies are near-identical places that are not listed again.
+	Copies  []Place             `json:"copies,omitempty"`
+	Signals []rank.Contribution `json:"signals,omitempty"`
+}
+
+// Redact returns text[start:end] without secrets, and with as many lines.
+type Redact func(text []byte, start, end int) string
+
+// quoter fetches the text of hits, each file once.
+type quoter struct {
+	source     Source
+	candidates []rank.Candidate
+	redact     Redact
+	texts      map[int][]byte
+}
+
+func (q *quoter) place(p rank.Place) Place {
+	c := &q.candidates[p.File]
+	lines := c.Chunks[p.Chunk].Hit
+	return Place{Path: c.Path, Start: int(lines.First), End: int(lines.Last)}
+}
+
+// hit fails if the file has changed since the query began. The engine then asks again.
+func (q *quoter) hit(r rank.Hit) (Hit, bool) {
+	c := &q.candidates[r.File]
+	text, ok := q.texts[r.File]
+	if !ok {
+		var err error
+		if text, err = q.source.TextOf(c); err != nil {
+			return Hit{}, false
+		}
+		if q.texts == nil {
+			q.texts = make(map[int][]byte)
+		}
+		q.texts[r.File] = text
+	}
+	chunk := &c.Chunks[r.Chunk]
+	start, end := byteRange(text, chunk.Hit)
+	hit := Hit{Place: q.place(r.Place), Symbol: string(c.NameOf(chunk)), Kind: chunk.Kind.String(), Score: r.Score}
+	hit.Text = strings.TrimSuffix(strings.ReplaceAll(q.redact(text, start, end), "\r\n", "\n"), "\n")
+	if chunk.Kind == syntax.Test || chunk.Kind == syntax.Section { // these names are free text
+		hit.Symbol = q.redact([]byte(hit.Symbol), 0, len(hit.Symbol))
+	}
+	for _, other := range r.Copies {
+		hit.Copies = append(hit.Copies, q.place(other))
+	}
+	return hit, true
+}
+
+// byteRange returns where some lines lie in a text, with the last one's line end.
+func byteRange(text []byte, lines document.Lines) (start, end int) {
+	start = skipLines(text, 0, int(lines.First)-1)
+	return start, skipLines(text, start, lines.Len())
+}
+
+func skipLines(text []byte, at, n int) int {
+	// Counting a block is much quicker than finding each of its line ends.
+	const block = 1024
+	for ; at+block < len(text); at += block {
+		count := bytes.Count(text[at:at+block], []byte{'\n'})
+		if count >= n {
+			break
+		}
+		n -= count
+	}
+	for ; n > 0; n-- {
+		i := bytes.IndexByte(text[at:], '\n')
+		if i < 0 {
+			return len(text)
+		}
+		at += i + 1
+	}
+	return at
+}
+
+const maxKeywords = 6
+
+func keywords(q *rank.Query, corpus rank.Corpus) []string {
+	held := slices.DeleteFunc(slices.Clone(q.Terms), func(t rank.Term) bool { return t.Joined || t.Guessed || corpus.Spread[t.ID].Chunks == 0 })
+	worth := func(t rank.Term) float32 { return t.Weight * rank.IDF(corpus.Spread[t.ID].Chunks, corpus.Chunks) }
+	slices.SortStableFunc(held, func(a, b rank.Term) int { return cmp.Compare(worth(b), worth(a)) })
+	var words []string
+	for _, t := range held[:min(len(held), maxKeywords)] {
+		words = append(words, t.Word)
+	}
+	return words
+}
