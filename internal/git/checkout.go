@@ -83,7 +83,7 @@ func update(ctx context.Context, dir string, before, after []Entry) error {
 	}
 	var paths, blobs []string
 	for _, entry := range after {
-		if !fs.ValidPath(entry.Path) || strings.Contains("/"+strings.ToLower(entry.Path)+"/", "/.git/") {
+		if !filepath.IsLocal(entry.Path) || strings.Contains("/"+strings.ToLower(entry.Path)+"/", "/.git/") {
 			return fmt.Errorf("the commit holds the invalid path %q", entry.Path)
 		}
 		if !stale[entry] {
