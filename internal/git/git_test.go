@@ -106,6 +106,19 @@ func TestChanged(t *testing.T) {
 	}
 }
 
+func TestChangedDuringAConflict(t *testing.T) {
+	repo := gittest.New(t)
+	base := repo.Commit("base", "a", "1\n2\n")
+	theirs := repo.Commit("theirs", "a", "1\ntheirs\n")
+	repo.Git("reset", "--hard", base)
+	repo.Commit("ours", "a", "1\nours\n")
+	repo.Git("read-tree", "-m", base, "HEAD", theirs)
+	repo.Write("a", "1\n<<<<<<<\nours\n=======\ntheirs\n>>>>>>>\n")
+	changes, err := Changed(t.Context(), repo.Dir)
+	check(t, err)
+	equal(t, changes, []Change{{"a", Modified, []Hunk{{Lines{2, 1}, Lines{2, 2}}, {Lines{3, 2}, Lines{4, 6}}}}})
+}
+
 func TestRunsAndWritesNothingInTheProject(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Commit("one", ".gitattributes", "a filter=one diff=one\nb filter=two", "a", "1\n", "b", "1\n")
