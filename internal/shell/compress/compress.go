@@ -1,11 +1,10 @@
 // Package compress shortens the output of commands. It drops known noise and keeps what it does not recognise.
+//
+// A stream becomes a page of lines, and a few passes rewrite, pin or omit them. The table in tools.go says
+// which passes and rules a command gets.
 package compress
 
-import (
-	"path"
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Input is what a command line printed.
 type Input struct {
@@ -14,8 +13,9 @@ type Input struct {
 	Commands [][]string
 	// Stdout may hold both streams, merged.
 	Stdout, Stderr string
-	Exit           int
-	Level          Level
+	// Exit is -1 for a piece of a command that still runs.
+	Exit  int
+	Level Level
 }
 
 // Result is the text to show.
@@ -25,14 +25,70 @@ type Result struct {
 	Dropped bool
 }
 
-// Output compresses what a command line printed.
+const (
+	// minBytes is about 100 tokens: shorter output is not worth compiling a pattern for.
+	minBytes = 400
+	// minSaving is about twice the line that names the handle.
+	minSaving = 160
+	// maxLines bounds memory, which grows with lines rather than bytes.
+	maxLines = 500_000
+)
+
+// Output compresses what a command line printed. If that saves little, the output comes back unchanged.
 func Output(in Input) Result {
-	return Result{Stdout: in.Stdout, Stderr: in.Stderr}
+	plain := Result{Stdout: in.Stdout, Stderr: in.Stderr}
+	size := len(in.Stdout) + len(in.Stderr)
+	if in.Level == Off || size < minBytes {
+		return plain
+	}
+	plan := planFor(in.Commands)
+	if plan.verbatim() {
+		return plain
+	}
+	short := Result{Stdout: plan.apply(in.Stdout, in), Stderr: plan.apply(in.Stderr, in), Dropped: true}
+	if size-len(short.Stdout)-len(short.Stderr) < max(minSaving, size/20) {
+		return plain
+	}
+	return short
 }
 
 // Verbatim reports whether the output is a file's contents or data, whose bytes may be streamed untouched.
-func Verbatim(commands [][]string) bool {
-	return slices.ContainsFunc(commands, func(argv []string) bool {
-		return len(argv) > 0 && slices.Contains(strings.Fields("cat head tail sed awk jq yq"), path.Base(argv[0]))
-	})
+func Verbatim(commands [][]string) bool { return planFor(commands).verbatim() }
+
+// apply compresses one stream.
+func (pl plan) apply(text string, in Input) string {
+	if text == "" || isData(text) || strings.Count(text, "\n")+strings.Count(text, "\r") > maxLines {
+		return text
+	}
+	p := newPage(text, in)
+	// What a listing prints was asked for, so only passes that know its format may touch it.
+	general := !pl.has(listing)
+	if general {
+		replayTerminal(p)
+	}
+	pinDiffs(p)
+	pinJSON(p)
+	var rules []rule
+	for _, row := range pl.rows() {
+		for _, pass := range row.passes {
+			pass(p)
+		}
+		rules = append(rules, row.rules...)
+	}
+	if pl.has(program) {
+		omitPassingTests(p)
+		omitNoise(p, rules)
+		foldLibraryFrames(p)
+		if general {
+			groupDiagnostics(p)
+			mergeLintRows(p)
+			foldTemplates(p)
+			foldRepeats(p)
+		}
+		omitEmptyHeadings(p, rules)
+	}
+	if short := p.String(); len(short) < len(text) {
+		return short
+	}
+	return text
 }
