@@ -14,6 +14,7 @@ import (
 
 	"github.com/leanctx/lean-ctx/index"
 	"github.com/leanctx/lean-ctx/index/history"
+	"github.com/leanctx/lean-ctx/index/ngram"
 	"github.com/leanctx/lean-ctx/index/walk"
 	"github.com/leanctx/lean-ctx/internal/config"
 	"github.com/leanctx/lean-ctx/internal/jail"
@@ -34,6 +35,7 @@ type project struct {
 	open    func() (*index.Index, error)
 	opened  atomic.Pointer[index.Index]
 	folder  string
+	filters *ngram.Cache
 	history atomic.Pointer[history.History]
 }
 
@@ -47,7 +49,7 @@ func newProject(root string, settings config.Index, options Options) *project {
 		if err != nil {
 			return nil, err
 		}
-		p.folder = folder
+		p.folder, p.filters = folder, ngram.NewCache(folder)
 		p.opened.Store(index.Open(root, folder, index.Options{Exclude: p.excluded, Progress: options.Progress}))
 		return p.opened.Load(), nil
 	})
@@ -136,11 +138,6 @@ func (p *project) Stored(use func(*index.Snapshot) error) error {
 
 func (p *project) Watched(context.Context) *walk.Listing { return nil }
 
-func (p *project) Folder() string {
-	_, _ = p.open() // without a folder there are no files in it
-	return p.folder
-}
-
 // Build brings the root's index up to date, from nothing if full is set.
 func (e *Engine) Build(ctx context.Context, full bool) error {
 	return e.useIndex(ctx, func(ctx context.Context, p *project, x *index.Index) error {
@@ -152,7 +149,10 @@ func (e *Engine) Build(ctx context.Context, full bool) error {
 		if err := p.Fresh(ctx, func(retrieval.Local) error { return nil }); err != nil {
 			return err
 		}
-		return x.Merge(ctx)
+		if err := x.Merge(ctx); err != nil {
+			return err
+		}
+		return p.updateFilters(ctx, nil)
 	})
 }
 

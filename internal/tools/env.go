@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/leanctx/lean-ctx/index"
+	"github.com/leanctx/lean-ctx/index/ngram"
 	"github.com/leanctx/lean-ctx/index/walk"
 	"github.com/leanctx/lean-ctx/internal/config"
 	"github.com/leanctx/lean-ctx/internal/handles"
@@ -45,8 +46,8 @@ type Project interface {
 	Stored(use func(*index.Snapshot) error) error
 	// Watched returns the files that the index is made from, as they are now, or nil if no watcher is running.
 	Watched(ctx context.Context) *walk.Listing
-	// Folder is where the index's files are kept.
-	Folder() string
+	// Filters returns grep's n-gram filters as they are, or nil. It never builds or waits.
+	Filters() *ngram.Filters
 }
 
 // Root is the project's root.

@@ -149,8 +149,8 @@ func (s *GroupedSearch) addPlace(ctx context.Context, env *Env, place string, gl
 
 	query := ngram.NewQuery(s.Pattern.Literals())
 	var filters *ngram.Filters
-	if scope := env.Project; query != nil {
-		filters = ngram.NewCache(scope.Folder()).Current()
+	if query != nil {
+		filters = env.Project.Filters()
 	}
 	files, err := s.filesIn(ctx, env, dir, abs, walk.Options{NoIgnore: noIgnore, NamesOnly: filters == nil})
 	for _, f := range files {
