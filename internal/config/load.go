@@ -42,7 +42,7 @@ func Load(dirs Dirs, projectRoot string) (*Settings, error) {
 			}
 		}
 	}
-	if err := s.checkProfile(); err != nil {
+	if _, err := s.NamedProfile(s.ProfileName); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Source("profile"), err)
 	}
 	s.resolveCompression(dirs)
@@ -106,11 +106,12 @@ func readFile(path string) ([]byte, error) {
 	return text, err
 }
 
-func (s *Settings) checkProfile() error {
-	if s.Profiles[s.ProfileName] == nil {
-		return fmt.Errorf("unknown profile %q; there are %s", s.ProfileName, strings.Join(slices.Sorted(maps.Keys(s.Profiles)), ", "))
+// NamedProfile returns a context profile, or names those that there are.
+func (s *Settings) NamedProfile(name string) (Profile, error) {
+	if s.Profiles[name] == nil {
+		return Profile{}, fmt.Errorf("unknown profile %q; there are %s", name, strings.Join(slices.Sorted(maps.Keys(s.Profiles)), ", "))
 	}
-	return nil
+	return *s.Profiles[name], nil
 }
 
 // resolveCompression ranks the level's sources: the variable, a pause, the context profile, the files.

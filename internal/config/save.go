@@ -82,7 +82,7 @@ func update(dirs Dirs, k setting, change func(*Settings) any) error {
 	if err := after.apply(path, data, true); err != nil {
 		return err
 	}
-	if err := after.checkProfile(); err != nil {
+	if _, err := after.NamedProfile(after.ProfileName); err != nil {
 		return err
 	}
 	return WriteFile(path, data)

@@ -13,6 +13,9 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
+// ErrInline is the reason when a valid document cannot take a change.
+var ErrInline = errors.New("an inline table must be changed by hand")
+
 // Document is a parsed file.
 type Document struct {
 	Values      []Value // every value that is not a table, in the order of lines
@@ -67,6 +70,15 @@ func (d *Document) flatten(key []string, value any, line int, lines map[string]i
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		d.flatten(append(slices.Clip(key), name), table[name], line, lines)
 	}
+}
+
+// Find returns the value of key, or the first one under it.
+func (d *Document) Find(key []string) (Value, bool) {
+	i := slices.IndexFunc(d.Values, func(v Value) bool { return hasPrefix(v.Key, key) })
+	if i < 0 {
+		return Value{}, false
+	}
+	return d.Values[i], true
 }
 
 // scan finds the expressions of a valid document.
@@ -156,16 +168,16 @@ func Delete(data []byte, key []string) ([]byte, error) {
 	if doc, err = Parse(data); err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(doc.Values, func(v Value) bool { return hasPrefix(v.Key, key) }); i >= 0 {
-		return nil, fmt.Errorf("%d: %s is in an inline table; remove it by hand", doc.Values[i].Line, formatKey(key))
+	if left, found := doc.Find(key); found {
+		return nil, fmt.Errorf("%d: %s: %w", left.Line, formatKey(key), ErrInline)
 	}
 	return data, nil
 }
 
 func splice(data []byte, from, to int, text string) ([]byte, error) {
 	data = slices.Concat(data[:from], []byte(text), data[to:])
-	if _, err := Parse(data); err != nil { // as when the key belongs in an inline table
-		return nil, fmt.Errorf("%w; make this change by hand", err)
+	if _, err := Parse(data); err != nil {
+		return nil, fmt.Errorf("%w: %w", err, ErrInline)
 	}
 	return data, nil
 }
