@@ -1,0 +1,109 @@
+package shell
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/leanctx/lean-ctx/internal/jail"
+)
+
+// checkJail refuses a script that would leave the jail with cd, or show a file
+// that a read would refuse. It sees variables of the environment and globs, but
+// not what only running can tell.
+func (s *script) checkJail(j *jail.Jail, dir string, env []string) error {
+	dirs := map[*scope]string{nil: dir}
+	for _, c := range s.calls {
+		at := c.scope
+		for dirs[at] == "" {
+			at = at.parent
+		}
+		argv := innermost(c.argv)
+		words := c.words[len(c.words)-len(argv):]
+		var operands []*syntax.Word
+		moves := argv[0] == "cd" || argv[0] == "pushd"
+		for _, i := range pathArguments(argv) {
+			operands = append(operands, words[i])
+		}
+		if c.input != nil {
+			operands = append(operands, c.input)
+		}
+		paths := expandPaths(operands, dirs[at], env)
+		if argv[0] == "cd" && len(argv) == 1 {
+			paths = []string{os.Getenv("HOME")}
+		}
+		for _, path := range paths {
+			info, err := os.Stat(path)
+			// What is missing is an option's value, or is made by the script, or fails by itself.
+			if !moves && (err != nil || info.Mode()&os.ModeCharDevice != 0 || path == "/dev/stdin") {
+				continue
+			}
+			resolved, err := j.Resolve(path)
+			if err != nil {
+				return fmt.Errorf("%s: %w", program(argv), err)
+			}
+			if moves {
+				dirs[c.scope] = resolved
+			}
+		}
+	}
+	return nil
+}
+
+// pathArguments returns the indexes of the arguments that a viewer would show, or that cd would enter.
+func pathArguments(argv []string) (indexes []int) {
+	skipFirst := false // the first operand is a pattern or a program
+	switch program(argv) {
+	case "cd", "pushd", "cat", "head", "tail", "bat", "less", "more", "nl", "tac", "rev", "cut", "paste", "sort", "uniq", "comm", "join",
+		"column", "fold", "fmt", "diff", "strings", "od", "xxd", "hexdump", "base64", "zcat":
+	case "sed", "awk", "gawk", "jq", "yq", "grep", "egrep", "fgrep", "rg", "ag":
+		skipFirst = true
+	default:
+		return nil
+	}
+	patterned := skipFirst
+	for i := 1; i < len(argv); i++ {
+		switch arg := argv[i]; {
+		case patterned && slices.Contains([]string{"-e", "--regexp", "--expression"}, arg):
+			i, skipFirst = i+1, false
+		case patterned && slices.Contains([]string{"-A", "-B", "-C", "-m", "-g", "-t", "--glob", "--include", "--exclude", "--exclude-dir"}, arg),
+			!patterned && arg == "-d" && (argv[0] == "cut" || argv[0] == "paste"), arg == "-t" && argv[0] == "sort":
+			i++
+		case patterned && arg == "-f":
+			skipFirst = false
+		case strings.HasPrefix(arg, "-"):
+		case skipFirst:
+			skipFirst = false
+		default:
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func expandPaths(words []*syntax.Word, dir string, env []string) (paths []string) {
+	if len(words) == 0 {
+		return nil
+	}
+	cfg := &expand.Config{
+		Env:       expand.ListEnviron(append(slices.Clip(env), "PWD="+dir)...),
+		ReadDir2:  os.ReadDir,
+		NoUnset:   true,
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return os.DevNull, nil },
+	}
+	for _, word := range words {
+		fields, _ := expand.Fields(cfg, word) // it fails on what only running can tell
+		for _, field := range fields {
+			if !filepath.IsAbs(field) {
+				field = filepath.Join(dir, field)
+			}
+			paths = append(paths, field)
+		}
+	}
+	return paths
+}
