@@ -9,9 +9,10 @@ import (
 //
 //	size of the varints | language | package
 //	count, then each expression: op | name | distance back to X | to Y
-//	count, then each symbol: name | owner | signature | kind<<1 + exported | parent+1 | first line | lines after it | head lines after it | type
+//	exports
+//	count, then each symbol: name | owner | signature | kind<<2 + exported<<1 + bodyless | parent+1 | first line | lines after it | head lines after it | type
 //	count, then each import: path | name | alias | line
-//	count, then each reference: expression<<1 + call | zigzag change of line
+//	count, then each reference: expression<<1 + call | change of line<<1 + sign
 //	count, then each unparsed range: first | last
 //
 // A string's varint is its length; strings follow one another in that order.
@@ -29,11 +30,11 @@ func (f *File) Encode(dst []byte) []byte {
 		e.string(x.Name)
 		e.int(distance(i, x.X), distance(i, x.Y))
 	}
-	e.int(len(f.Symbols))
+	e.int(int(f.Exports), len(f.Symbols))
 	for i := range f.Symbols {
 		s := &f.Symbols[i]
 		e.string(s.Name, s.Owner, s.Signature)
-		e.int(withFlag(int(s.Kind), s.Exported), s.Parent+1, s.Lines.First, s.Lines.Last-s.Lines.First, s.HeadLast-s.Lines.First, int(s.Type))
+		e.int(withFlag(withFlag(int(s.Kind), s.Exported), s.Bodyless), s.Parent+1, s.Lines.First, s.Lines.Last-s.Lines.First, s.HeadLast-s.Lines.First, int(s.Type))
 	}
 	e.int(len(f.Imports))
 	for _, imp := range f.Imports {
@@ -97,10 +98,11 @@ func Decode(data []byte) (*File, error) {
 	f.Exprs = decodeList(&d, func(i int) Expr {
 		return Expr{Op: Op(d.below(int(Builtin) + 1)), Name: d.string(), X: d.operand(i), Y: d.operand(i)}
 	})
+	f.Exports = ExprID(d.below(len(f.Exprs)))
 	f.Symbols = decodeList(&d, func(i int) Symbol {
 		s := Symbol{Name: d.string(), Owner: d.string(), Signature: d.string()}
-		kind := d.below(2 * len(kindNames))
-		s.Kind, s.Exported = Kind(kind>>1), kind&1 != 0
+		kind := d.below(4 * len(kindNames))
+		s.Kind, s.Exported, s.Bodyless = Kind(kind>>2), kind&2 != 0, kind&1 != 0
 		s.Parent = d.below(i+1) - 1
 		s.Lines.First = d.int()
 		s.Lines.Last = s.Lines.First + d.int()

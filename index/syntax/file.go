@@ -17,6 +17,7 @@ type File struct {
 	Imports  []Import
 	Refs     []Ref
 	Exprs    []Expr  // indexed by ExprID
+	Exports  ExprID  // a Field for each name that is exported under another, "default" included
 	Unparsed []Lines // where the grammar failed and the line-based reader took over
 
 	// The rest feeds the indexer and the views that hold the text, and is not encoded.
@@ -74,6 +75,7 @@ type Symbol struct {
 	HeadLast  int    // the last line of the signature
 	Signature string // the declaration without its body, on one line
 	Exported  bool
+	Bodyless  bool   // a prototype, or a method that is only declared
 	Type      ExprID // a variable's type, a function's Func, or a type's members
 }
 
@@ -121,20 +123,21 @@ type Op uint8
 
 // The forms of expression.
 const (
-	Unknown Op = iota
-	Name       // Name, looked up in the enclosing scopes
-	Select     // the member Name of X
-	Result     // what calling X gives
-	Rest       // the results of the call X after its first
-	Element    // an element of the collection X
-	Key        // a key of the collection X
-	Self       // the object whose method this is
-	Super      // the same object, seen as its supertypes
-	List       // a collection of X, with keys Y
-	Func       // a function whose first result is X and whose other results are those of the Func Y
-	Field      // a type with the field Name of type X, and the members Y
-	Embed      // a type that extends, implements or embeds X, and has the members Y
-	Builtin    // a value of one of the language's own types
+	Unknown  Op = iota
+	Name        // Name, looked up in the enclosing scopes
+	Select      // the member Name of X
+	Result      // what calling X gives
+	Rest        // the results of the call X after its first
+	Element     // an element of the collection X
+	Key         // a key of the collection X
+	Imported    // the module whose import path is Name, as require(...) gives it
+	Self        // the object whose method this is
+	Super       // the same object, seen as its supertypes
+	List        // a collection of X, with keys Y
+	Func        // a function whose first result is X and whose other results are those of the Func Y
+	Field       // a type with the field Name of type X, and the members Y
+	Embed       // a type that extends, implements or embeds X, and has the members Y
+	Builtin     // a value of one of the language's own types
 )
 
 // MaxChunkLines is the longest text that counts as one hit.

@@ -17,7 +17,7 @@ type goReader struct {
 	number int // of the declaration being read, from 1
 }
 
-// readGo reads the declarations up to the first syntax error, and marks the rest as unparsed.
+// readGo reads the declarations up to the first syntax error, and leaves the rest to the line-based reader.
 func (p *parser) readGo() {
 	tree, err := goparser.ParseFile(token.NewFileSet(), "", p.text, goparser.SkipObjectResolution)
 	valid := len(p.text)
@@ -41,6 +41,7 @@ func (p *parser) readGo() {
 	}
 	if err != nil && unread <= p.lineCount() {
 		p.Unparsed = []Lines{{unread, p.lineCount()}}
+		p.readCode(p.starts[unread-1])
 	}
 }
 
@@ -63,7 +64,7 @@ func (g *goReader) define(s Symbol, keyword string, span Span, head token.Pos) i
 func (g *goReader) function(decl *ast.FuncDecl) {
 	defer g.locals.close(g.locals.open())
 	g.number++
-	s := Symbol{Name: decl.Name.Name, Kind: Function, Parent: -1}
+	s := Symbol{Name: decl.Name.Name, Kind: Function, Parent: -1, Bodyless: decl.Body == nil}
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
 		s.Kind, s.Owner = Method, g.receiver(decl.Recv.List[0].Type)
 		g.parameters(decl.Recv)
@@ -150,7 +151,7 @@ func (g *goReader) typeSpec(spec *ast.TypeSpec) {
 				embedded = append(embedded, m)
 				continue
 			}
-			g.define(Symbol{Name: m.Names[0].Name, Owner: s.Name, Kind: Method, Parent: parent, Type: g.typ(m.Type)}, "", goSpan(m), m.End())
+			g.define(Symbol{Name: m.Names[0].Name, Owner: s.Name, Kind: Method, Parent: parent, Bodyless: true, Type: g.typ(m.Type)}, "", goSpan(m), m.End())
 		}
 		g.Symbols[parent].Type = g.members(embedded)
 	default:

@@ -226,10 +226,10 @@ func (g *goReader) mention(e ast.Expr, call bool) (x ExprID) {
 			return g.expr(Expr{Op: Builtin})
 		}
 		x = g.expr(Expr{Op: Name, Name: e.Name})
-		g.refer(x, goOffset(e.Pos()), g.number, call)
+		g.refer(x, g.lineAt(goOffset(e.Pos())), g.number, call)
 	case *ast.SelectorExpr:
 		x = g.expr(Expr{Op: Select, Name: e.Sel.Name, X: g.value(e.X)})
-		g.refer(x, goOffset(e.Sel.Pos()), g.number, call)
+		g.refer(x, g.lineAt(goOffset(e.Sel.Pos())), g.number, call)
 	case *ast.IndexExpr: // type arguments, or a table of functions
 		g.value(e.Index)
 		return g.derive(Element, g.mention(e.X, call))

@@ -5,6 +5,25 @@ import (
 	"path"
 	"strings"
 	"sync"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/bash"
+	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
+	"github.com/smacker/go-tree-sitter/csharp"
+	"github.com/smacker/go-tree-sitter/elixir"
+	"github.com/smacker/go-tree-sitter/java"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/kotlin"
+	"github.com/smacker/go-tree-sitter/lua"
+	"github.com/smacker/go-tree-sitter/php"
+	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/ruby"
+	"github.com/smacker/go-tree-sitter/rust"
+	"github.com/smacker/go-tree-sitter/scala"
+	"github.com/smacker/go-tree-sitter/swift"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
 )
 
 // Category is the broad sort of text that a language is for.
@@ -17,73 +36,78 @@ const (
 	Data
 )
 
-// language is one row of the table below.
+// language is one row of the table below. Without a grammar, the line-based reader finds its definitions.
 type language struct {
 	name     string
 	files    string // extensions with their dot, whole file names, and interpreters after "#!", in lower case
 	category Category
-	lexicon  *lexicon
+	dialect  *dialect
+	grammar  func() *sitter.Language
+	queries  string // the files in queries/ that find its definitions
+
+	compile sync.Once
+	query   *query
 }
 
 var languages = []language{
 	{name: "text", files: ".txt .text", category: Prose},
-	{name: "go", files: ".go", lexicon: &goLexicon},
-	{name: "python", files: ".py .pyi .pyw .bzl #!python", lexicon: &pythonLexicon},
-	{name: "javascript", files: ".js .jsx .mjs .cjs #!node", lexicon: &scriptLexicon},
-	{name: "typescript", files: ".ts .mts .cts #!deno #!bun", lexicon: &scriptLexicon},
-	{name: "typescript", files: ".tsx", lexicon: &scriptLexicon},
-	{name: "rust", files: ".rs", lexicon: &cLexicon},
-	{name: "java", files: ".java", lexicon: &cLexicon},
-	{name: "kotlin", files: ".kt .kts", lexicon: &cLexicon},
-	{name: "scala", files: ".scala .sc .sbt", lexicon: &cLexicon},
-	{name: "c", files: ".c .h", lexicon: &cLexicon},
-	{name: "cpp", files: ".cpp .cc .cxx .c++ .hpp .hh .hxx .h++ .ipp .inl .cu .cuh", lexicon: &cLexicon},
-	{name: "csharp", files: ".cs .csx", lexicon: &cLexicon},
-	{name: "ruby", files: ".rb .rake .gemspec .ru rakefile gemfile #!ruby", lexicon: &hashLexicon},
-	{name: "php", files: ".php .phtml #!php", lexicon: &scriptLexicon},
-	{name: "swift", files: ".swift", lexicon: &cLexicon},
-	{name: "elixir", files: ".ex .exs #!elixir", lexicon: &pythonLexicon},
-	{name: "lua", files: ".lua .rockspec #!lua #!luajit", lexicon: &luaLexicon},
-	{name: "shell", files: ".sh .bash .zsh .ksh .bashrc .zshrc .profile #!sh #!bash #!zsh #!dash #!ksh", lexicon: &hashLexicon},
-	{name: "shell", files: ".bats .fish #!bats #!fish", lexicon: &hashLexicon},
-	{name: "haskell", files: ".hs .hsc .purs", lexicon: &haskellLexicon},
-	{name: "elm", files: ".elm", lexicon: &haskellLexicon},
-	{name: "zig", files: ".zig", lexicon: &zigLexicon},
-	{name: "dart", files: ".dart", lexicon: &scriptLexicon},
-	{name: "groovy", files: ".groovy .gradle jenkinsfile", lexicon: &scriptLexicon},
-	{name: "objc", files: ".m .mm", lexicon: &cLexicon},
-	{name: "solidity", files: ".sol", lexicon: &cLexicon},
-	{name: "protobuf", files: ".proto", lexicon: &cLexicon},
-	{name: "vue", files: ".vue", lexicon: &scriptLexicon},
-	{name: "svelte", files: ".svelte", lexicon: &scriptLexicon},
-	{name: "perl", files: ".pl .pm #!perl", lexicon: &hashLexicon},
-	{name: "r", files: ".r #!rscript", lexicon: &hashLexicon},
-	{name: "julia", files: ".jl", lexicon: &pythonLexicon},
-	{name: "nim", files: ".nim", lexicon: &pythonLexicon},
-	{name: "cython", files: ".pyx .pxd", lexicon: &pythonLexicon},
-	{name: "crystal", files: ".cr", lexicon: &hashLexicon},
-	{name: "powershell", files: ".ps1 .psm1", lexicon: &hashLexicon},
-	{name: "ocaml", files: ".ml .mli", lexicon: &mlLexicon},
-	{name: "fsharp", files: ".fs .fsi .fsx", lexicon: &mlLexicon},
-	{name: "erlang", files: ".erl .hrl", lexicon: &lexicon{line: "%", quotes: `"`}},
-	{name: "lisp", files: ".clj .cljs .cljc .el .lisp .scm .rkt", lexicon: &lexicon{line: ";", long: `"`}},
-	{name: "sql", files: ".sql", lexicon: &lexicon{line: "--", open: "/*", close: "*/", quotes: `'`}},
-	{name: "assembly", files: ".s .asm", lexicon: &cLexicon},
-	{name: "make", files: ".mk makefile gnumakefile", lexicon: &hashLexicon},
-	{name: "cmake", files: ".cmake cmakelists.txt", lexicon: &hashLexicon},
+	{name: "go", files: ".go", dialect: &goDialect},
+	{name: "python", files: ".py .pyi .pyw .bzl #!python", dialect: &pythonDialect, grammar: python.GetLanguage, queries: "python"},
+	{name: "javascript", files: ".js .jsx .mjs .cjs #!node", dialect: &scriptDialect, grammar: javascript.GetLanguage, queries: "script javascript"},
+	{name: "typescript", files: ".ts .mts .cts #!deno #!bun", dialect: &scriptDialect, grammar: typescript.GetLanguage, queries: "script typescript"},
+	{name: "typescript", files: ".tsx", dialect: &scriptDialect, grammar: tsx.GetLanguage, queries: "script typescript"},
+	{name: "rust", files: ".rs", dialect: &rustDialect, grammar: rust.GetLanguage, queries: "rust"},
+	{name: "java", files: ".java", dialect: &javaDialect, grammar: java.GetLanguage, queries: "java"},
+	{name: "kotlin", files: ".kt .kts", dialect: &kotlinDialect, grammar: kotlin.GetLanguage, queries: "kotlin"},
+	{name: "scala", files: ".scala .sc .sbt", dialect: &kotlinDialect, grammar: scala.GetLanguage, queries: "scala"},
+	{name: "c", files: ".c .h", dialect: &cDialect, grammar: c.GetLanguage, queries: "c"},
+	{name: "cpp", files: ".cpp .cc .cxx .c++ .hpp .hh .hxx .h++ .ipp .inl .cu .cuh", dialect: &cDialect, grammar: cpp.GetLanguage, queries: "c cpp"},
+	{name: "csharp", files: ".cs .csx", dialect: &csharpDialect, grammar: csharp.GetLanguage, queries: "csharp"},
+	{name: "ruby", files: ".rb .rake .gemspec .ru rakefile gemfile #!ruby", dialect: &rubyDialect, grammar: ruby.GetLanguage, queries: "ruby"},
+	{name: "php", files: ".php .phtml #!php", dialect: &phpDialect, grammar: php.GetLanguage, queries: "php"},
+	{name: "swift", files: ".swift", dialect: &swiftDialect, grammar: swift.GetLanguage, queries: "swift"},
+	{name: "elixir", files: ".ex .exs #!elixir", dialect: &elixirDialect, grammar: elixir.GetLanguage, queries: "elixir"},
+	{name: "lua", files: ".lua .rockspec #!lua #!luajit", dialect: &luaDialect, grammar: lua.GetLanguage, queries: "lua"},
+	{name: "shell", files: ".sh .bash .zsh .ksh .bashrc .zshrc .profile #!sh #!bash #!zsh #!dash #!ksh", dialect: &shellDialect, grammar: bash.GetLanguage, queries: "shell"},
+	{name: "shell", files: ".bats .fish #!bats #!fish", dialect: &shellDialect},
+	{name: "haskell", files: ".hs .hsc .purs", dialect: &haskellDialect},
+	{name: "elm", files: ".elm", dialect: &haskellDialect},
+	{name: "zig", files: ".zig", dialect: &zigDialect},
+	{name: "dart", files: ".dart", dialect: &dartDialect},
+	{name: "groovy", files: ".groovy .gradle jenkinsfile", dialect: &dartDialect},
+	{name: "objc", files: ".m .mm", dialect: &cDialect},
+	{name: "solidity", files: ".sol", dialect: &dartDialect},
+	{name: "protobuf", files: ".proto", dialect: &dartDialect},
+	{name: "vue", files: ".vue", dialect: &scriptDialect},
+	{name: "svelte", files: ".svelte", dialect: &scriptDialect},
+	{name: "perl", files: ".pl .pm #!perl", dialect: &plainDialect},
+	{name: "r", files: ".r #!rscript", dialect: &plainDialect},
+	{name: "julia", files: ".jl", dialect: &plainDialect},
+	{name: "nim", files: ".nim", dialect: &plainDialect},
+	{name: "cython", files: ".pyx .pxd", dialect: &pythonDialect},
+	{name: "crystal", files: ".cr", dialect: &rubyDialect},
+	{name: "powershell", files: ".ps1 .psm1", dialect: &shellDialect},
+	{name: "ocaml", files: ".ml .mli", dialect: &mlDialect},
+	{name: "fsharp", files: ".fs .fsi .fsx", dialect: &mlDialect},
+	{name: "erlang", files: ".erl .hrl", dialect: &dialect{comment: "%", quotes: `"`}},
+	{name: "lisp", files: ".clj .cljs .cljc .el .lisp .scm .rkt", dialect: &dialect{comment: ";", long: `"`, inWords: "-?!*"}},
+	{name: "sql", files: ".sql", dialect: &dialect{comment: "--", open: "/*", close: "*/", quotes: `'`, textOnly: true}},
+	{name: "assembly", files: ".s .asm", dialect: &dialect{comment: "//", open: "/*", close: "*/", quotes: `"`, textOnly: true}},
+	{name: "make", files: ".mk makefile gnumakefile", dialect: &configDialect},
+	{name: "cmake", files: ".cmake cmakelists.txt", dialect: &configDialect},
 	{name: "markdown", files: ".md .markdown .mdx .mdc", category: Prose},
 	{name: "rst", files: ".rst", category: Prose},
 	{name: "asciidoc", files: ".adoc .asciidoc", category: Prose},
 	{name: "html", files: ".html .htm .xhtml", category: Data},
 	{name: "css", files: ".css .scss .sass .less", category: Data},
 	{name: "json", files: ".json .jsonc .json5 .jsonl .ipynb", category: Data},
-	{name: "yaml", files: ".yaml .yml", category: Data, lexicon: &hashLexicon},
-	{name: "toml", files: ".toml", category: Data, lexicon: &pythonLexicon},
-	{name: "ini", files: ".ini .cfg .conf .properties .editorconfig", category: Data, lexicon: &hashLexicon},
+	{name: "yaml", files: ".yaml .yml", category: Data, dialect: &configDialect},
+	{name: "toml", files: ".toml", category: Data, dialect: &configDialect},
+	{name: "ini", files: ".ini .cfg .conf .properties .editorconfig", category: Data, dialect: &configDialect},
 	{name: "xml", files: ".xml .xsd .svg .plist .csproj .props .targets", category: Data},
 	{name: "csv", files: ".csv .tsv", category: Data},
-	{name: "hcl", files: ".tf .tfvars .hcl", category: Data, lexicon: &hashLexicon},
-	{name: "dockerfile", files: ".dockerfile dockerfile containerfile", category: Data, lexicon: &hashLexicon},
+	{name: "hcl", files: ".tf .tfvars .hcl", category: Data, dialect: &configDialect},
+	{name: "dockerfile", files: ".dockerfile dockerfile containerfile", category: Data, dialect: &configDialect},
 	{name: "lock", files: ".lock .sum", category: Data},
 }
 

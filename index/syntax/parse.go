@@ -8,16 +8,47 @@ import (
 
 // Parse reads one file's UTF-8 text. It never fails: what a grammar cannot
 // read goes to the line-based reader, and every non-blank line lands in a chunk.
-func Parse(path string, text []byte) *File {
-	p := newParser(detect(path, text), text)
-	if p.lang.lexicon != nil {
-		p.Comments, p.Strings = p.lang.lexicon.scan(text)
-	}
-	if p.lang.name == "go" {
-		p.readGo()
+func Parse(path string, text []byte) (f *File) {
+	lang := detect(path, text)
+	defer func() {
+		if recover() != nil { // a fault of ours on one odd file must not stop a whole index
+			p := newParser(lang, text)
+			p.Unparsed = []Lines{{1, p.lineCount()}}
+			p.chunk()
+			f = p.File
+		}
+	}()
+	return parse(lang, text)
+}
+
+func parse(lang *language, text []byte) *File {
+	p := newParser(lang, text)
+	switch {
+	case len(text) == 0:
+	case p.lang.category == Prose:
+		p.readProse()
+	case p.lang.dialect != nil:
+		p.scan()
+		if p.lang.name == "go" {
+			p.readGo()
+		} else if !p.lang.dialect.textOnly {
+			p.readCode(0)
+		}
 	}
 	p.chunk()
 	return p.File
+}
+
+// readCode finds the definitions, imports and references from offset on. The
+// grammar reads the declarations; bodies, which are most of the text and would
+// cost it ten times as much, are read from their tokens.
+func (p *parser) readCode(offset int) {
+	c := &code{parser: p, dialect: p.lang.dialect, source: string(p.text)}
+	c.tokenize(offset)
+	defer c.release()
+	found, complete := c.readGrammar()
+	c.readImports()
+	c.readRefs(c.define(c.readLines(found, complete)))
 }
 
 // parser builds one File.
@@ -74,11 +105,11 @@ func (p *parser) derive(op Op, x ExprID) ExprID {
 	return p.expr(Expr{Op: op, X: x})
 }
 
-// refer records a mention of x at offset, within the definition that has the given number, from 1.
-func (p *parser) refer(x ExprID, offset, definition int, call bool) {
+// refer records a mention of x on a line, within the definition that has the given number, from 1.
+func (p *parser) refer(x ExprID, line, definition int, call bool) {
 	if call || p.usedIn[x] != definition {
 		p.usedIn[x] = definition
-		p.Refs = append(p.Refs, Ref{Expr: x, Line: int32(p.lineAt(offset)), Call: call})
+		p.Refs = append(p.Refs, Ref{Expr: x, Line: int32(line), Call: call})
 	}
 }
 

@@ -23,7 +23,7 @@ func (s *scopes) close(mark int) {
 			delete(s.values, b.name)
 		}
 	}
-	s.shadowed = s.shadowed[:mark]
+	s.shadowed = s.shadowed[:min(mark, len(s.shadowed))]
 }
 
 func (s *scopes) bind(name string, value ExprID) {

@@ -1,0 +1,221 @@
+package syntax
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// definition is a symbol in the making. Its positions are tokens.
+type definition struct {
+	kind        Kind
+	text, owner string // its name, and the owner written before that
+	name        int
+	first, last int
+	head        int  // the last token of the signature
+	doubtful    bool // the grammar failed somewhere inside
+	symbol      int
+}
+
+// nameFrom names d after the tokens from first to last, which may be qualified or an operator.
+func (c *code) nameFrom(d *definition, first, last int) {
+	for first < last && c.is(first, "&'([") || first < last && (c.kind(first-1) == '\'' || c.word(first) == "mut" || c.word(first) == "dyn") {
+		first++
+	}
+	for {
+		dot := c.afterAngles(first + 1)
+		if dot >= last || c.kind(first) != word || c.kind(dot) != member {
+			break
+		}
+		if w := c.word(first); w != "prototype" && w != "self" && w != "this" && w != "exports" && w != "module" {
+			d.owner = w
+		}
+		first = dot + 1
+	}
+	if end := c.operatorEnd(first); end > 0 {
+		last = end
+	} else if c.kind(first) == word && c.is(first+1, "<[(") {
+		last = first
+	}
+	d.name, d.text = first, strings.Join(strings.Fields(strings.Trim(c.slice(first, min(last, first+12)), "\"'`")), " ")
+}
+
+// define turns what the readers found into symbols, and returns those definitions in order.
+func (c *code) define(found []definition) []definition {
+	for i := range found {
+		c.widen(&found[i])
+	}
+	slices.SortStableFunc(found, func(a, b definition) int { return cmp.Or(a.first-b.first, b.last-a.last, a.name-b.name) })
+	kept := found[:0]
+	var open []int // in kept
+	for _, d := range found {
+		for len(open) > 0 && (kept[open[len(open)-1]].last < d.first || kept[open[len(open)-1]].first == d.first) {
+			open = open[:len(open)-1]
+		}
+		s := Symbol{Parent: -1}
+		parent := definition{last: len(c.tokens)}
+		if len(open) > 0 {
+			parent = kept[open[len(open)-1]]
+			s.Parent = parent.symbol
+		}
+		if d.kind == Variable && c.kind(d.name+1) == '=' {
+			d.kind = cmp.Or(c.valueKind(d.name+2), Variable)
+		}
+		if n := len(kept) - 1; n >= 0 && (kept[n].name == d.name || kept[n].text == d.text && d.first <= kept[n].last && kept[n].first == d.first) {
+			open = append(open, n)
+			continue
+		}
+		if d.text == "" || d.doubtful && !d.kind.Callable() && d.kind != Variable && c.typeFirst || len(open) > maxNesting || c.isLocal(d, parent) {
+			continue
+		}
+		d.last = min(d.last, parent.last)
+		d.symbol = len(c.Symbols)
+		c.describe(&s, &d, parent)
+		c.Symbols = append(c.Symbols, s)
+		c.extents = append(c.extents, Lines{int(c.tokens[c.decoratorsBefore(d.first)].line), s.Lines.Last})
+		open, kept = append(open, len(kept)), append(kept, d)
+	}
+	return kept
+}
+
+// isLocal reports whether d is only a variable of a function or block, or a name for an import.
+func (c *code) isLocal(d, parent definition) bool {
+	if d.kind == Function && c.family == cFamily && parent.kind.Callable() {
+		return true
+	}
+	if d.kind != Variable && d.kind != Constant {
+		return false
+	}
+	if c.importCall(d.name+2) > 0 && c.word(d.first) != c.public {
+		return true
+	}
+	inBlock := c.family == scriptFamily && parent.kind != Module && c.indent(d.first) > 0 && c.lang.grammar != nil || c.word(d.first) == "for" || c.kind(d.first-1) == '('
+	return inBlock || parent.kind.Callable() || parent.kind == Variable || c.family == cFamily && parent.kind.IsType()
+}
+
+// widen moves d's start past its annotations, and back over words such as "export const".
+func (c *code) widen(d *definition) {
+	for end := c.annotationEnd(d.first); end > d.first && end <= d.name; end = c.annotationEnd(end) {
+		d.first = end
+	}
+	for !c.startsLine(d.first) && c.kind(d.first-1) == word && c.kind(d.first-2) != '@' {
+		d.first--
+	}
+	if d.kind == Class {
+		for i := d.first; i < d.name; i++ {
+			if kind := keywordKind(c.word(i)); kind > Class && kind != Module {
+				d.kind = kind
+				break
+			}
+		}
+	}
+}
+
+// annotationEnd returns the token after the annotation, attribute or template header at i, or i.
+func (c *code) annotationEnd(i int) int {
+	switch {
+	case c.kind(i) == '@' && c.kind(i+1) == word && c.word(i+1) != "interface" && c.word(i+1) != "test":
+		if i = c.pathEnd(i+1) + 1; c.kind(i) == '(' && !c.startsLine(i) {
+			return c.next(i)
+		}
+	case c.kind(i) == '#' && c.kind(i+1) == '[':
+		return c.next(i + 1)
+	case c.kind(i) == '[' && c.typeFirst:
+		return c.next(i)
+	case c.word(i) == "template" && c.afterAngles(i+1) > i+1:
+		return c.afterAngles(i + 1)
+	}
+	return i
+}
+
+// decoratorsBefore returns the first token of the annotations on the lines before token i.
+func (c *code) decoratorsBefore(i int) int {
+	for j, steps := c.previous(i), 0; j >= 0 && steps < 60; j, steps = c.previous(j), steps+1 {
+		if !c.tokens[j].first {
+			continue
+		}
+		if c.annotationEnd(j) == j || c.kind(c.annotationEnd(j)) == word && c.annotationEnd(j) < i && c.family != elixirFamily {
+			break
+		}
+		i, steps = j, 0
+	}
+	return i
+}
+
+func (c *code) describe(s *Symbol, d *definition, parent definition) {
+	s.Name, s.Owner, s.Kind = d.text, d.owner, d.kind
+	inType := parent.kind.IsType() || parent.kind == Impl
+	if s.Owner == "" && s.Kind != Test && (inType || parent.kind == Module && c.blocks == ended || parent.kind == Variable && s.Kind == Method) {
+		s.Owner = parent.text
+	}
+	switch {
+	case s.Kind == Function && (inType || d.owner != "" && c.family != luaFamily):
+		s.Kind = Method
+	case s.Kind == Variable && (isShouted(s.Name) || c.word(d.name-1) == "const"):
+		s.Kind = Constant
+	}
+	d.head = c.headEnd(d)
+	s.Bodyless = s.Kind.Callable() && s.Kind != Macro && c.blocks == braces && (d.head == d.last || d.head+1 == d.last && c.is(d.last, ";,"))
+	span := Span{int(c.tokens[d.first].start), int(c.tokens[d.last].end)}
+	s.Lines = c.linesOf(span)
+	if c.blocks == indented { // a doc string may be all there is, or the last thing
+		for _, doc := range spansFrom(c.Comments, span.End) {
+			if lines := c.linesOf(doc); c.kind(d.last+1) != 0 && doc.Start > int(c.tokens[d.last+1].start) || c.text[doc.Start] == '#' || indentation(c.line(lines.First)) <= c.indent(d.first) {
+				break
+			} else {
+				s.Lines.Last = lines.Last
+			}
+		}
+	}
+	span.End = int(c.tokens[d.head].end)
+	s.HeadLast, s.Signature = c.linesOf(span).Last, c.signature(span)
+	s.Exported = c.isExported(d, parent)
+}
+
+// headEnd returns the last token before d's body, or of the first line of a value.
+func (c *code) headEnd(d *definition) int {
+	body := d.last + 1
+	if closer := d.last - strings.Count(c.slice(d.last, d.last), ";"); c.kind(closer) == '}' && c.blocks == braces && int(c.tokens[closer].match) > d.name {
+		body = int(c.tokens[closer].match)
+	}
+	oneLine := d.kind == Variable || d.kind == Constant || d.kind == Test || d.kind == Type && c.kind(d.last) != '}' && d.name < d.last-1 || c.isDirective(d.first)
+	// A name that is assigned a function has its "=" before the parameters.
+	assigned := c.is(d.name+1, "=:") && d.kind.Callable() && c.family != kotlinFamily && c.family != haskellFamily || c.family == zigFamily
+	for i := d.name + 1; i < body; {
+		kind := c.kind(i)
+		switch {
+		case oneLine && c.startsLine(i):
+			return i - 1
+		case oneLine:
+			i++
+			continue
+		case c.blocks == ended && (c.startsLine(i) || kind == ';' || c.word(i) == "do" || c.family == luaFamily && c.kind(i-1) == ')'),
+			c.blocks == indented && kind == ':',
+			c.family == haskellFamily && (c.word(i) == "where" || c.startsLine(i) && c.indent(i) <= c.indent(d.first)),
+			kind == '=' && !assigned && d.kind.Callable() && c.blocks == braces && c.word(i-1) != "operator" && c.kind(i+1) != '(' || kind == '=' && d.kind.Callable() && c.family == kotlinFamily,
+			kind == fatArrow && c.family != kotlinFamily && c.family != haskellFamily && (assigned || c.typeFirst),
+			kind == ':' && c.kind(i-1) == ')' && c.typeFirst && c.family != phpFamily && d.kind.Callable():
+			return i - 1
+		}
+		i = max(c.afterAngles(i), c.next(i))
+	}
+	return body - 1
+}
+
+func (c *code) isExported(d *definition, parent definition) bool {
+	public := c.public == "" || parent.kind == Interface || parent.kind == Trait || c.family == scriptFamily && parent.kind.IsType()
+	for i := d.first; i < d.name; i++ {
+		switch w := c.word(i); {
+		case w == "":
+		case w == "private" || w == "fileprivate" || w == "local" || w == "defp" || w == "defmacrop", w == "static" && c.family == cFamily && !parent.kind.IsType():
+			return false
+		case w == c.public || w == "exports" || w == "protected" && c.typeFirst:
+			public = true
+		}
+	}
+	if c.family == goFamily {
+		return isUpper(d.text[0])
+	}
+	hidden := d.text[0] == '#' || d.text[0] == '_' && c.public == "" && !strings.HasPrefix(d.text, "__")
+	return public && !hidden && d.kind != Test && !parent.kind.Callable()
+}

@@ -1,0 +1,337 @@
+package syntax
+
+import "strings"
+
+// readLines is the line-based reader. It adds to found the definitions that
+// start a line. After a complete parse those are only tests, and what the
+// grammar was not shown or does not look into: bodies and macro calls.
+func (c *code) readLines(found []definition, complete bool) []definition {
+	if c.family == haskellFamily {
+		return c.readHaskell()
+	}
+	byName := make(map[int]int, len(found))
+	for i, d := range found {
+		byName[d.name] = i
+	}
+	bodyEnd := -1 // of the outermost function so far
+	for i := range c.tokens {
+		if known, ok := byName[i]; ok && found[known].kind.Callable() && !found[known].doubtful {
+			bodyEnd = max(bodyEnd, found[known].last)
+		}
+		if !c.tokens[i].first || c.kind(i-1) == '\\' {
+			continue
+		}
+		d := c.declaration(i, i <= bodyEnd, !complete)
+		if d.kind == Block {
+			continue
+		}
+		known, ok := byName[d.name]
+		if ok && !found[known].doubtful && d.kind != Test {
+			continue
+		}
+		if d.first, d.last = i, c.blockEnd(i); d.name > d.last {
+			continue
+		}
+		if d.kind.Callable() {
+			bodyEnd = max(bodyEnd, d.last)
+		}
+		if ok {
+			found[known] = d
+		} else {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// keywordKind returns what a word defines, in whichever language has it, or Block.
+func keywordKind(w string) Kind {
+	switch w {
+	case "fn", "func", "fun", "function", "def", "defp", "cdef", "cpdef", "sub", "proc", "rpc", "defn", "defn-", "defun", "defdelegate", "defguard", "defguardp":
+		return Function
+	case "macro_rules", "defmacro", "defmacrop":
+		return Macro
+	case "class", "object", "record", "actor", "contract":
+		return Class
+	case "struct", "union", "message":
+		return Struct
+	case "interface", "protocol", "defprotocol", "service":
+		return Interface
+	case "trait", "mixin":
+		return Trait
+	case "enum":
+		return Enum
+	case "type", "typealias", "typedef":
+		return Type
+	case "impl", "extension", "defimpl":
+		return Impl
+	case "module", "mod", "defmodule", "namespace":
+		return Module
+	}
+	return Block
+}
+
+func isModifier(w string) bool {
+	switch w {
+	case "pub", "public", "private", "protected", "internal", "fileprivate", "export", "default", "declare", "static", "final", "abstract", "sealed", "open",
+		"override", "virtual", "async", "suspend", "inline", "noinline", "extern", "unsafe", "local", "data", "case", "implicit", "lazy", "partial", "readonly",
+		"mutating", "infix", "tailrec", "inner", "annotation", "value", "companion", "constexpr", "explicit", "friend", "packed", "threadlocal":
+		return true
+	}
+	return false
+}
+
+func declaresVariable(w string) bool {
+	return w == "const" || w == "let" || w == "var" || w == "val" || w == "local" || w == "my" || w == "mut" || w == "auto"
+}
+
+// afterModifiers returns the first token from i on that is no modifier, annotation or template header.
+func (c *code) afterModifiers(i int) int {
+	for {
+		w := c.word(i)
+		switch {
+		case w == "template" && c.afterAngles(i+1) > i+1:
+			i = c.afterAngles(i + 1)
+		case w == "pub" && c.kind(i+1) == '(', w == "extern" && c.kind(i+1) == literal, c.kind(i+1) == '[' && (w == "private" || w == "protected"):
+			i = c.next(i + 1)
+		case isModifier(w) && c.kind(i+1) == word && w != "local", keywordKind(c.word(i+1)) != Block && !c.startsLine(i+1) && (w == "local" || w == "const" || w == "enum" || w == "class" || w == "operator" || w == "fun" && c.word(i+1) == "interface"):
+			i++
+		case c.family == cFamily && isShouted(w) && keywordKind(c.word(i+1)) != Block:
+			i++
+		default:
+			return i
+		}
+	}
+}
+
+// declaration recognises the definition that the line starting at token i begins, if any.
+// Inside a body only functions, classes and tests count; guess allows the forms that only a grammar can be sure of.
+func (c *code) declaration(i int, inBody, guess bool) (d definition) {
+	if name := c.testName(i); name > 0 {
+		return definition{kind: Test, name: name, text: c.testTitle(name)}
+	}
+	guess = guess && !inBody
+	if c.isDirective(i) {
+		if guess && c.word(i+1) == "define" && c.kind(i+3) == '(' && c.tokens[i+2].end == c.tokens[i+3].start {
+			d.kind = Macro
+			c.nameFrom(&d, i+2, i+2)
+		}
+		return d
+	}
+	if c.kind(i) == '(' && strings.HasPrefix(c.word(i+1), "def") { // Lisp
+		i++
+	}
+	i = c.afterModifiers(i)
+	if c.kind(i) != word {
+		return d
+	}
+	if d = c.afterKeyword(i); d.kind != Block {
+		// Rust's items are mostly inside macro calls in some crates.
+		if sure := d.kind == Function || d.kind == Class || c.family == rustFamily || c.lang.grammar == nil; !sure && !guess {
+			return definition{}
+		}
+		return d
+	}
+	if d = c.binding(i, guess); d.kind == Block && (guess || c.family == javaFamily) {
+		d = c.prototype(i, guess)
+	}
+	return d
+}
+
+// afterKeyword recognises "fn name", "class Name" and their kin.
+func (c *code) afterKeyword(i int) (d definition) {
+	kind := keywordKind(c.word(i))
+	if c.word(i) == "let" && c.family == mlFamily && c.indent(i) <= 4 {
+		kind = Function
+	}
+	name := c.afterAngles(i + 1)
+	switch {
+	case kind == Block, c.family == shellFamily && c.word(i) != "function", c.family == cFamily && (kind == Module || kind == Type):
+		return d
+	case c.is(name, "*&!"), c.word(name) == "rec", c.family == cFamily && isShouted(c.word(name)) && c.kind(name+1) == word:
+		name++
+	case c.family == goFamily && c.kind(name) == '(' && c.kind(c.next(name)+1) == '(':
+		d.owner, name = c.word(c.next(name)-2), c.next(name)
+	case kind == Impl:
+		for j := name; j < name+40 && !c.is(j, "{;\x00") && c.word(j) != "where"; j = max(c.afterAngles(j), c.next(j)) {
+			if c.word(j) == "for" {
+				for name = j + 1; c.is(name, "&'(") || c.kind(name-1) == '\'' || c.word(name) == "mut" || c.word(name) == "dyn"; {
+					name++
+				}
+			}
+		}
+	}
+	if c.kind(name) != word || c.startsLine(name) || isKeyword(c.word(name)) && !c.is(name+1, "(<.") {
+		return definition{}
+	}
+	last := c.pathEnd(name)
+	// "struct tm *now;" and "mod io;" define nothing, and neither does "object x = y".
+	if follower := c.afterAngles(last + 1); !kind.Callable() && (c.family == cFamily && !c.is(follower, "{:") && c.word(follower) != "final" ||
+		kind == Module && c.is(follower, ";") || c.is(follower, ",)") || c.is(follower, "=") && kind != Type) {
+		return definition{}
+	}
+	d.kind = kind
+	c.nameFrom(&d, name, last)
+	return d
+}
+
+// binding recognises "const name = value", and "a.name = value" where the value is a function.
+func (c *code) binding(i int, variables bool) (d definition) {
+	declared := declaresVariable(c.word(i)) && c.kind(i+1) == word
+	if declared {
+		i++
+	}
+	last := c.pathEnd(i)
+	value := last + 2
+	switch {
+	case c.kind(last+1) == '<' && c.kind(last+2) == '-': // R
+		value++
+	case c.kind(last+1) != '=' && !declared:
+		return d
+	}
+	if d.kind = c.valueKind(value); d.kind == Block && declared && variables {
+		d.kind = Variable
+	}
+	c.nameFrom(&d, i, last)
+	return d
+}
+
+// valueKind returns Function or a kind of type if the value at token i is written as one, or else Block.
+func (c *code) valueKind(i int) Kind {
+	if w := c.word(i); w == "async" || w == "packed" || w == "extern" {
+		i++
+	}
+	switch w := c.word(i); {
+	case w == "function" || c.family == zigFamily && c.is(i+1, "({") || c.family == scriptFamily && w == "class":
+		return keywordKind(w)
+	case c.family == scriptFamily && c.arrowAfter(c.afterAngles(i)) > 0:
+		return Function
+	}
+	return Block
+}
+
+// arrowAfter returns the "=>" that follows the parameters at token i, or 0.
+func (c *code) arrowAfter(i int) int {
+	if !c.is(i, "(w") {
+		return 0
+	}
+	j := c.next(i)
+	if c.kind(i) == '(' && c.kind(j) == ':' {
+		for steps := 0; steps < 20 && !c.is(j, "A;,=)}\x00"); steps++ {
+			j = max(c.afterAngles(j), c.next(j))
+		}
+	}
+	if c.kind(j) != fatArrow {
+		return 0
+	}
+	return j
+}
+
+// prototype recognises a function that has no keyword: "type name(...) {" or "name() {".
+func (c *code) prototype(first int, bodyless bool) (d definition) {
+	i, name := first, first
+	for steps := 0; c.kind(i) != '('; steps++ {
+		switch w := c.word(i); {
+		case steps > 20, isKeyword(w) && w != "const" && w != "void" && w != "auto" && w != "static", w == "" && !c.is(i, "*&~[?."):
+			return d
+		case w != "" && !c.is(i-1, ".~"):
+			name = i
+		}
+		if end := c.operatorEnd(i); end > 0 {
+			i = end
+		}
+		i = max(c.afterAngles(i+1), c.next(i))
+	}
+	body := c.next(i)
+	if !c.is(body, "{w;:.a=A&") || name == first && c.slice(name+1, name+1) == "." {
+		return d
+	}
+	for steps := 0; steps < 40 && !c.is(body, "{;}A\x00"); steps++ {
+		body = c.next(body)
+	}
+	typed := name > first
+	if c.kind(body) == '{' && (typed || bodyless && (c.typeFirst || c.kind(c.next(i)) != word)) || bodyless && typed && c.typeFirst && c.is(body, ";A") {
+		d.kind = Function
+		if c.kind(name-1) == '~' {
+			name--
+		}
+		c.nameFrom(&d, name, i-1)
+	}
+	return d
+}
+
+// testName returns the token that names the test case starting at token i, or 0.
+func (c *code) testName(i int) int {
+	if c.kind(i) == '@' || c.word(i) == "RSpec" && c.kind(i+1) == member {
+		i = max(i+1, c.pathEnd(i))
+	}
+	name := c.pathEnd(i) + 1
+	if c.kind(name) == '(' && c.word(name-1) == "each" {
+		name = c.next(name)
+	}
+	if c.kind(name) == '(' {
+		name++
+	}
+	switch w := c.word(i); w {
+	case "it", "test", "describe", "context", "specify", "suite", "scenario", "property", "should", "TEST_CASE", "SCENARIO":
+		if c.kind(name) != literal && (w != "describe" || c.kind(name) != word || !isUpper(c.word(name)[0])) {
+			return 0
+		}
+		if after := c.pathEnd(name) + 1; c.family == shellFamily && c.kind(i-1) != '@' || c.is(after, ")") && !c.is(after+1, "{w") {
+			return 0
+		}
+		return name
+	case "TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TEST_IMPL", "BOOST_AUTO_TEST_CASE":
+		if c.kind(name-1) == '(' && c.kind(name) == word && c.kind(c.next(name-1)) == '{' {
+			return name
+		}
+	case "": // ScalaTest: "a stack" should "pop" in {
+		if c.kind(i) == literal && c.family == kotlinFamily && strings.Contains(" in should when must ", " "+c.word(i+1)+" ") {
+			if c.kind(i+2) == literal {
+				return i + 2
+			}
+			return i
+		}
+	}
+	return 0
+}
+
+func (c *code) testTitle(name int) string {
+	switch {
+	case c.kind(name) == literal:
+		title, _, _ := strings.Cut(c.unquoted(name), "\n")
+		return strings.TrimRight(title, "${#( \r")
+	case c.kind(name+1) == ',' && c.family == cFamily:
+		return c.word(name) + "." + c.word(name+2)
+	}
+	return c.slice(name, c.pathEnd(name))
+}
+
+// blockEnd returns the last token of the statement that starts at token i: its
+// brackets, the lines indented under it, and the "end" that closes them.
+func (c *code) blockEnd(i int) int {
+	if c.isDirective(i) {
+		return c.restOfLine(i)
+	}
+	indent := c.indent(i)
+	j := c.afterModifiers(i)
+	for j = c.next(j); c.kind(j) != 0; j = c.next(j) {
+		if t := &c.tokens[j]; int(t.match) < j || c.blocks == braces && c.kind(j-1) == ';' {
+			break
+		} else if !t.first || c.indent(j) > indent || c.kind(j-1) == '\\' {
+			continue
+		}
+		switch w := c.word(j); {
+		case c.blocks == indented || c.indent(j) < indent && !c.isDirective(j):
+		case w == "end":
+			return j
+		case c.blocks == ended && (w == "rescue" || w == "ensure" || w == "else" || w == "catch" || w == "after" || w == "do"):
+			continue
+		case c.is(j-1, "}"):
+		case c.is(j, "{>") || w == "where", c.family == cFamily && (c.is(j, "#") || c.is(j-1, "w*>")) && !c.isDirective(i):
+			continue
+		}
+		break
+	}
+	return min(j, len(c.tokens)) - 1
+}

@@ -1,0 +1,11 @@
+(class_definition name: (_) @name) @class
+(object_definition name: (_) @name) @class
+(package_object name: (_) @name) @module
+(trait_definition name: (_) @name) @trait
+(enum_definition name: (_) @name) @enum
+(type_definition name: (_) @name) @type
+(function_definition name: (_) @name) @function
+(function_declaration name: (_) @name) @function
+(val_definition pattern: (identifier) @name) @variable
+(var_definition pattern: (identifier) @name) @variable
+(given_definition name: (_) @name) @variable

@@ -1,0 +1,118 @@
+package syntax
+
+import (
+	"bytes"
+	"sort"
+	"strings"
+)
+
+// skeleton is a file without its function bodies and comments: what the grammar is given.
+type skeleton struct {
+	text   []byte
+	shifts []shift
+}
+
+// shift says that offsets from one in the skeleton on lie further into the file.
+type shift struct{ from, by int }
+
+func (s *skeleton) fileOffset(offset uint32) int {
+	i := sort.Search(len(s.shifts), func(i int) bool { return s.shifts[i].from > int(offset) })
+	return int(offset) + s.shifts[i-1].by
+}
+
+func (c *code) skeleton() *skeleton {
+	s := &skeleton{text: make([]byte, 0, len(c.text)/4), shifts: []shift{{}}}
+	copied := 0
+	drop := func(span Span, filler string) {
+		s.text = append(append(s.text, c.text[copied:span.Start]...), filler...)
+		s.shifts = append(s.shifts, shift{len(s.text), span.End - len(s.text)})
+		copied = span.End
+	}
+	comments := c.Comments
+	afterKeyword := false // a type is being declared, so the next brace opens its members
+	for i := 0; i < len(c.tokens); i++ {
+		t := &c.tokens[i]
+		for ; len(comments) > 0 && comments[0].Start < int(t.start); comments = comments[1:] {
+			// The space that ends in the comment's place keeps the offsets before it true.
+			if start := comments[0].Start; start >= copied && c.isWholeLine(start) {
+				drop(comments[0], " ")
+			}
+		}
+		switch {
+		case int(t.start) < copied:
+		case t.kind == '{' && c.blocks == braces && !afterKeyword && c.opensBody(i):
+			i = int(t.match)
+			drop(Span{int(t.end), int(c.tokens[i].start)}, " ")
+		case t.kind == '{' || t.kind == '}' || t.kind == ';':
+			afterKeyword = false
+		case c.preprocessor && c.isNoise(i):
+			last := i
+			if t.first && t.kind == '#' {
+				last = c.restOfLine(i)
+			}
+			drop(Span{int(t.start), int(c.tokens[last].end)}, " ")
+		case t.kind != word:
+		case c.blocks == braces:
+			kind := keywordKind(c.word(i))
+			afterKeyword = !kind.Callable() && (afterKeyword || kind != Block && !c.is(i-1, ".(,<") && !c.is(i+2, "*w") || kind != Block && c.family != cFamily && c.kind(i-1) != member)
+		case keywordKind(c.word(i)).Callable() && c.blocks == indented:
+			if colon, last := c.restOfLine(i), c.blockEnd(i); c.kind(colon) == ':' && last > colon {
+				drop(Span{int(c.tokens[colon].end), int(c.tokens[last].end)}, " 0")
+				i = last
+			}
+		case keywordKind(c.word(i)).Callable() || t.first && c.testName(i) > 0:
+			if head, last := c.restOfLine(i), c.blockEnd(i); c.word(last) == "end" && last > head && (c.family != elixirFamily || c.word(head) == "do") {
+				drop(Span{int(c.tokens[head].end), int(c.tokens[last].start)}, "\n")
+				i = last
+			}
+		}
+	}
+	s.text = append(s.text, c.text[copied:]...)
+	return s
+}
+
+// isWholeLine reports whether a true comment starts its line at offset. Doc strings are statements.
+func (c *code) isWholeLine(offset int) bool {
+	before := bytes.TrimRight(c.text[:offset], " \t")
+	return c.text[offset] != '"' && c.text[offset] != '\'' && (len(before) == 0 || before[len(before)-1] == '\n')
+}
+
+// opensBody reports whether the brace at i follows parameters and closes where its indentation says.
+func (c *code) opensBody(i int) bool {
+	closer := int(c.tokens[i].match)
+	lines := int(c.tokens[closer].line - c.tokens[i].line)
+	// An empty body is an error in shell. In JavaScript a long one may wrap a whole module.
+	if closer <= i || c.family == shellFamily || c.family == scriptFamily && lines > MaxChunkLines {
+		return false
+	}
+	for j, steps := c.previous(i), 0; steps < 30 && !c.is(j, ";{}=\x00"); j, steps = c.previous(j), steps+1 {
+		if c.kind(j) == '(' {
+			return int(c.tokens[j].match) > j && (lines == 0 || c.tokens[closer].first && c.indent(closer) <= c.indent(j) && c.indent(closer)+8 >= c.indent(j) && c.indent(closer) >= c.statementIndent(j))
+		}
+	}
+	return false
+}
+
+// statementIndent returns the least indentation since the statement that holds token i began.
+func (c *code) statementIndent(i int) int {
+	least := c.indent(i)
+	for steps := 0; steps < 30 && i >= 0 && !c.is(i, ";{}"); i, steps = c.previous(i), steps+1 {
+		least = min(least, c.indent(i))
+	}
+	return least
+}
+
+// isNoise reports whether token i starts a conditional directive, or is a macro
+// that stands where the grammar allows no name, as in "API_EXPORT int f()".
+func (c *code) isNoise(i int) bool {
+	if c.isDirective(i) {
+		return c.word(i+1) != "define"
+	}
+	w := c.word(i)
+	if c.family != cFamily || len(w) < 4 || !isShouted(w) || c.kind(i+1) != word || c.word(i-1) == "define" {
+		return false
+	}
+	return strings.Contains(w, "_") && (c.startsLine(i+1) || !c.is(i+2, ";,=)[(") || c.word(i+1) == "operator")
+}
+
+func isShouted(w string) bool { return w != "" && isUpper(w[0]) && w == strings.ToUpper(w) }
