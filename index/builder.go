@@ -1,14 +1,10 @@
 package index
 
 import (
-	"errors"
 	"io"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/syntax"
@@ -67,35 +63,22 @@ func (b *builder) add(row fileRow, skipped string, d *document.Document, parsed 
 	b.stamps = append(b.stamps, stamp)
 }
 
-// flush writes the segment. Nothing is synced: a file that a crash damages
-// fails its checksum, and its content is indexed again.
-func (b *builder) flush(dir string) (manifestEntry, error) {
+// flush writes the segment and starts the next.
+func (b *builder) flush(x *Index) (manifestEntry, error) {
 	defer b.reset()
 	slices.Sort(b.names)
 	b.names = slices.Compact(b.names)
 	entry := manifestEntry{id: segmentID{Name: rand.Uint64()}, stamps: b.stamps}
 	b.stamps = nil
-	writers := [2]func(io.Writer) error{
-		func(w io.Writer) error {
-			for _, piece := range b.encode() {
-				if _, err := w.Write(piece); err != nil {
-					return err
-				}
-			}
-			return nil
-		},
+	fills := [2]func(io.Writer) error{
+		writePieces(b.encode()...),
 		func(w io.Writer) error { return b.postings.write(w, &b.columns) },
 	}
-	for i, write := range writers {
-		f, err := os.OpenFile(entry.id.file(dir, i), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if err != nil {
-			return entry, err
+	for i, fill := range fills {
+		var err error
+		if entry.id.Checksums[i], err = x.write(entry.id.name(i), fill); err != nil {
+			return manifestEntry{}, err
 		}
-		hash := xxh3.New()
-		if err := errors.Join(write(io.MultiWriter(f, hash)), f.Close()); err != nil {
-			return entry, err
-		}
-		entry.id.Checksums[i] = hash.Sum64()
 	}
 	return entry, nil
 }

@@ -4,18 +4,14 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
 	"runtime"
-	"sync/atomic"
-	"time"
+	"sync"
 
-	"github.com/gofrs/flock"
 	"github.com/sourcegraph/conc"
-	"github.com/sourcegraph/conc/iter"
-	"github.com/zeebo/xxh3"
 
 	"github.com/leanctx/lean-ctx/index/embed"
 	"github.com/leanctx/lean-ctx/index/walk"
@@ -27,6 +23,8 @@ type Options struct {
 	Exclude func(path string) string
 	// Progress is told of each parsed file, from several goroutines.
 	Progress func(done, total int)
+	// Shared says that the folders beside the index's are other projects' indexes, to borrow from and to prune.
+	Shared bool
 }
 
 // Index is one project's index, safe for concurrent use.
@@ -34,46 +32,51 @@ type Index struct {
 	root, dir string
 	options   Options
 	model     *embed.Model
-	// turn is a mutex whose waiters can give up.
-	turn    chan struct{}
-	current *Snapshot
-	listing *walk.Listing // what current is known to match
-}
+	create    func(name string) (io.WriteCloser, error)
+	// missed holds the paths whose text a query found changed, whatever their stamps say.
+	missed sync.Map
 
-// Folder returns where below a cache folder a project's index lives.
-func Folder(cache, root string) string {
-	return filepath.Join(cache, "index", fmt.Sprintf("%016x", xxh3.HashString(root)))
+	// turn is a mutex whose waiters can give up. Its holder alone changes what follows.
+	turn    chan struct{}
+	listing *walk.Listing // what current is known to match
+	swap    sync.Mutex    // lets others read current
+	current *Snapshot
 }
 
 // Open returns the index of root that is kept in dir. It touches neither.
 func Open(root, dir string, options Options) *Index {
-	model := embed.Builtin()
-	return &Index{root: root, dir: dir, options: options, model: model, turn: make(chan struct{}, 1), current: newSnapshot(root, model, nil)}
+	x := &Index{root: root, dir: dir, options: options, model: embed.Builtin(), create: createFile, turn: make(chan struct{}, 1)}
+	x.current = newSnapshot(x, nil)
+	return x
 }
 
 func cores() int { return runtime.GOMAXPROCS(0) }
 
-func (x *Index) enter(ctx context.Context) error {
+// inTurn runs do while no other goroutine works on the index.
+func (x *Index) inTurn(ctx context.Context, do func() error) (err error) {
 	select {
 	case x.turn <- struct{}{}:
-		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	defer func() { <-x.turn }()
+	defer Guard(&err)()
+	return do()
 }
-
-func (x *Index) leave() { <-x.turn }
 
 // Close releases the index's own snapshot.
 func (x *Index) Close() {
 	x.turn <- struct{}{}
-	defer x.leave()
 	x.publish(nil)
+	<-x.turn
 }
 
 func (x *Index) publish(parts []part) {
-	x.current.Release()
-	x.current, x.listing = newSnapshot(x.root, x.model, parts), nil
+	old, next := x.current, newSnapshot(x, parts)
+	x.swap.Lock()
+	x.current, x.listing = next, nil
+	x.swap.Unlock()
+	old.Release()
 }
 
 // Lister returns the project's files as they are now. Returning the previous
@@ -81,117 +84,76 @@ func (x *Index) publish(parts []part) {
 type Lister func(context.Context) (*walk.Listing, error)
 
 // Refresh brings the index in line with the files, and returns a snapshot for the caller to release.
-func (x *Index) Refresh(ctx context.Context, list Lister) (_ *Snapshot, err error) {
-	if err := x.enter(ctx); err != nil {
-		return nil, err
-	}
-	defer x.leave()
-	defer Guard(&err)()
-
-	var opening conc.WaitGroup
-	if !x.intact() {
-		opening.Go(x.load)
-	}
-	listing, err := list(ctx)
-	opening.Wait()
-	if err != nil {
-		return nil, err
-	}
-	if listing != x.listing {
-		if err := x.update(ctx, listing); err != nil {
-			return nil, fmt.Errorf("indexing %s: %w", x.root, err)
+func (x *Index) Refresh(ctx context.Context, list Lister) (snapshot *Snapshot, err error) {
+	err = x.inTurn(ctx, func() error {
+		var opening conc.WaitGroup
+		var loadErr error
+		if x.needsLoad() {
+			opening.Go(func() {
+				defer Guard(&loadErr)()
+				x.load()
+			})
 		}
-		x.listing = listing
+		listing, err := list(ctx)
+		opening.Wait()
+		if err != nil || loadErr != nil {
+			return cmp.Or(err, loadErr)
+		}
+		if missed := x.takeMissed(); listing != x.listing || len(missed) > 0 {
+			if err := x.update(ctx, listing, missed); err != nil {
+				return fmt.Errorf("indexing %s: %w", x.root, err)
+			}
+			x.listing = listing
+		}
+		snapshot = x.current.retain()
+		return nil
+	})
+	return snapshot, err
+}
+
+func (x *Index) needsLoad() bool { return len(x.current.parts) == 0 || !x.current.intact() }
+
+func (x *Index) takeMissed() map[string]bool {
+	paths := map[string]bool{}
+	for path := range x.missed.Range {
+		x.missed.Delete(path)
+		paths[path.(string)] = true
 	}
-	return x.current.retain(), nil
+	return paths
 }
 
 // Stored returns the index as it is, which may be out of date, without
-// building or waiting. It returns nil if there is none or it is being updated.
+// building or waiting. It returns nil if there is none.
 func (x *Index) Stored() *Snapshot {
+	if s := x.held(); s != nil {
+		return s
+	}
 	select {
 	case x.turn <- struct{}{}:
-		defer x.leave()
-	default:
-		return nil
-	}
-	if !x.intact() {
+		var fault error // leaves the result nil
+		defer func() { <-x.turn }()
+		defer Guard(&fault)()
 		x.load()
+	default:
 	}
-	if len(x.current.parts) == 0 {
+	return x.held()
+}
+
+// held returns the current snapshot, unless it is empty or its files have changed.
+func (x *Index) held() *Snapshot {
+	x.swap.Lock()
+	s := x.current.retain()
+	x.swap.Unlock()
+	if len(s.parts) == 0 || !s.intact() {
+		s.Release()
 		return nil
 	}
-	return x.current.retain()
-}
-
-func (x *Index) intact() bool {
-	for _, p := range x.current.parts {
-		if !p.intact() {
-			return false
-		}
-	}
-	return len(x.current.parts) > 0
-}
-
-// load adopts the manifest on disk.
-func (x *Index) load() { x.adopt(x.readManifest(), true) }
-
-// adopt opens the entries' segments, leaving out those that are missing or
-// damaged, whose files then count as new. It reports whether all opened.
-func (x *Index) adopt(entries []manifestEntry, verify bool) bool {
-	open := make(map[segmentID]*segment)
-	for _, p := range x.current.parts {
-		open[p.id] = p.segment
-	}
-	var failed atomic.Bool
-	segments := iter.Map(entries, func(e *manifestEntry) *segment {
-		if s := open[e.id]; s != nil && s.intact() {
-			return s.retain()
-		}
-		s, err := openSegment(x.dir, e.id, verify || open[e.id] != nil)
-		failed.CompareAndSwap(false, err != nil)
-		return s
-	})
-	var parts []part
-	for i, s := range segments {
-		if s != nil {
-			parts = append(parts, part{segment: s, stamps: entries[i].stamps})
-		}
-	}
-	x.publish(parts)
-	return !failed.Load()
-}
-
-// locked runs write as the only writer, on the latest manifest, and publishes the entries that it returns, if any.
-func (x *Index) locked(ctx context.Context, write func() ([]manifestEntry, error)) error {
-	if err := os.MkdirAll(x.dir, 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(x.dir, "lock"))
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return err
-	}
-	defer lock.Close()
-	x.load()
-	entries, err := write()
-	if err == nil && entries != nil {
-		err = x.writeManifest(entries)
-	}
-	if err != nil {
-		x.removeSegmentsBut(x.readManifest()) // give a full disk its room back
-		return err
-	}
-	if entries != nil && !x.adopt(entries, false) {
-		return fmt.Errorf("cannot open the segments just written to %s", x.dir)
-	}
-	return nil
+	return s
 }
 
 // Clear empties the index, so that the next refresh starts over.
 func (x *Index) Clear(ctx context.Context) error {
-	if err := x.enter(ctx); err != nil {
-		return err
-	}
-	defer x.leave()
-	return x.locked(ctx, func() ([]manifestEntry, error) { return []manifestEntry{}, nil })
+	return x.inTurn(ctx, func() error {
+		return x.locked(ctx, func() error { return x.commit(nil) })
+	})
 }

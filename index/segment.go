@@ -12,6 +12,7 @@ import (
 	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
 	zap "github.com/blevesearch/zapx/v17"
 	"github.com/edsrzf/mmap-go"
+	"github.com/sourcegraph/conc/panics"
 	"github.com/zeebo/xxh3"
 
 	"github.com/leanctx/lean-ctx/index/document"
@@ -28,9 +29,7 @@ type segmentID struct {
 	Checksums [2]uint64
 }
 
-func (id segmentID) file(dir string, i int) string {
-	return filepath.Join(dir, fmt.Sprintf("%016x%s", id.Name, extensions[i]))
-}
+func (id segmentID) name(i int) string { return fmt.Sprintf("%016x%s", id.Name, extensions[i]) }
 
 // segment is an open segment. Snapshots share it, and the last one unmaps it.
 type segment struct {
@@ -40,45 +39,62 @@ type segment struct {
 	text     string // the labels, copied so that paths outlive the mapping
 	mapped   mmap.MMap
 	onDisk   [2]walk.File
+	proof    uint64
 	users    atomic.Int32
 	parsed   sync.Map // file number to *syntax.File
 }
 
-// openSegment checks the files unless this process has just written them, as zapx trusts its input.
-func openSegment(dir string, id segmentID, verify bool) (_ *segment, err error) {
+// openSegment checks the files, as zapx trusts its input, unless they are ours or have a proof.
+func openSegment(dir string, id segmentID, proofs proofs, ours bool) (opened *segment, err error) {
 	s := &segment{id: id}
 	s.users.Store(1)
 	defer func() {
-		if err != nil {
+		if opened == nil {
 			s.release()
 		}
 	}()
 	defer Guard(&err)()
 	for i := range s.onDisk {
-		if s.onDisk[i], err = walk.Stat(id.file(dir, i)); err != nil {
+		if s.onDisk[i], err = walk.Stat(filepath.Join(dir, id.name(i))); err != nil {
 			return nil, err
 		}
-		s.onDisk[i].Path = id.file(dir, i)
 	}
-	if s.mapped, err = mapFile(id.file(dir, 0)); err != nil {
+	if s.mapped, err = mapFile(s.onDisk[0].Path); err != nil {
 		return nil, err
 	}
-	if verify {
-		postings, err := mapFile(id.file(dir, 1))
-		if err != nil {
-			return nil, err
-		}
-		defer postings.Unmap() //nolint:errcheck // read-only
-		if id.Checksums != [2]uint64{xxh3.Hash(s.mapped), xxh3.Hash(postings)} {
-			return nil, errDamaged
+	if !ours {
+		if s.proof = proofs.of(s); !proofs.has(s.proof) {
+			if err := s.verify(); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if err := s.decode(s.mapped); err != nil {
 		return nil, err
 	}
 	s.text = string(s.labels)
-	s.postings, err = new(zap.ZapPlugin).Open(id.file(dir, 1))
-	return s, err
+	postings, err := new(zap.ZapPlugin).Open(s.onDisk[1].Path)
+	if err != nil {
+		return nil, err
+	}
+	s.postings = postings
+	return s, nil
+}
+
+// verify maps the files anew, so that their pages do not stay with the process.
+func (s *segment) verify() (err error) {
+	defer Guard(&err)()
+	for i, file := range s.onDisk {
+		data, err := mapFile(file.Path)
+		if err != nil {
+			return err
+		}
+		defer data.Unmap() //nolint:errcheck // read-only
+		if xxh3.Hash(data) != s.id.Checksums[i] {
+			return errDamaged
+		}
+	}
+	return nil
 }
 
 func mapFile(name string) (mmap.MMap, error) {
@@ -90,7 +106,7 @@ func mapFile(name string) (mmap.MMap, error) {
 	return mmap.Map(f, mmap.RDONLY, 0)
 }
 
-// ErrFault means that an index file was cut short while it was being read. A refresh mends it.
+// ErrFault means that an index file was changed or removed while it was in use. A refresh mends it.
 var ErrFault = errors.New("an index file changed while in use")
 
 // Guard turns a memory fault of this goroutine into ErrFault. Use it as
@@ -100,7 +116,11 @@ func Guard(err *error) func() {
 	return func() {
 		debug.SetPanicOnFault(before)
 		if r := recover(); r != nil {
-			if _, ok := r.(interface{ Addr() uintptr }); !ok {
+			cause := r
+			if worker, ok := r.(*panics.Recovered); ok {
+				cause = worker.Value
+			}
+			if _, ok := cause.(interface{ Addr() uintptr }); !ok {
 				panic(r)
 			}
 			*err = ErrFault

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"iter"
@@ -32,6 +33,7 @@ type Snapshot struct {
 	stats     Stats
 	users     atomic.Int32
 	misses    atomic.Int64
+	missed    *sync.Map // the index's
 	importers []atomic.Int32
 	derived   sync.Map
 }
@@ -52,8 +54,8 @@ type Stats struct {
 }
 
 // newSnapshot takes over one use of each part's segment.
-func newSnapshot(root string, model *embed.Model, parts []part) *Snapshot {
-	s := &Snapshot{root: root, model: model, parts: parts}
+func newSnapshot(x *Index, parts []part) *Snapshot {
+	s := &Snapshot{root: x.root, model: x.model, missed: &x.missed, parts: parts}
 	s.users.Store(1)
 	for i := range parts {
 		p := &parts[i]
@@ -84,10 +86,42 @@ func (s *Snapshot) retain() *Snapshot {
 // Release ends the caller's use of the snapshot.
 func (s *Snapshot) Release() {
 	if s.users.Add(-1) == 0 {
-		for _, p := range s.parts {
-			p.release()
-		}
+		release(s.parts)
 	}
+}
+
+func release(parts []part) {
+	for _, p := range parts {
+		p.release()
+	}
+}
+
+func (s *Snapshot) intact() bool {
+	return !slices.ContainsFunc(s.parts, func(p part) bool { return !p.intact() })
+}
+
+// Use runs a query. It returns ErrFault if the index's files were damaged meanwhile,
+// whatever the query made of them: a fault, a panic, an error or an answer.
+func (s *Snapshot) Use(query func() error) (err error) {
+	defer func() {
+		if s.damaged() {
+			_ = recover()
+			err = ErrFault
+		}
+	}()
+	defer Guard(&err)()
+	return query()
+}
+
+// damaged is milder than intact: a file that a merge has removed, or that a new worktree has linked, is as good as before.
+func (s *Snapshot) damaged() bool {
+	return slices.ContainsFunc(s.parts, func(p part) bool {
+		if p.intact() {
+			return false
+		}
+		err := p.verify()
+		return err != nil && !errors.Is(err, fs.ErrNotExist)
+	})
 }
 
 // Root is the project's folder.
@@ -208,6 +242,7 @@ func (s *Snapshot) Text(path string) ([]byte, error) {
 		src.hash = xxh3.Hash(src.data)
 	}
 	if src.hash != row.Hash {
+		s.missed.Store(path, true)
 		s.misses.Add(1)
 		return nil, fmt.Errorf("%s changed during the query", path)
 	}

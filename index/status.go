@@ -29,17 +29,19 @@ type Skipped struct {
 }
 
 // Status compares the stored index with a listing.
-func (x *Index) Status(ctx context.Context, listing *walk.Listing) (_ *Status, err error) {
-	if err := x.enter(ctx); err != nil {
-		return nil, err
-	}
-	defer x.leave()
-	defer Guard(&err)()
-	x.load()
-	p, err := x.plan(ctx, listing)
-	if err != nil {
-		return nil, err
-	}
+func (x *Index) Status(ctx context.Context, listing *walk.Listing) (status *Status, err error) {
+	err = x.inTurn(ctx, func() error {
+		x.load()
+		p, err := x.plan(ctx, listing, nil)
+		if err == nil {
+			status = x.describe(listing, p)
+		}
+		return err
+	})
+	return status, err
+}
+
+func (x *Index) describe(listing *walk.Listing, p plan) *Status {
 	s := x.current
 	status := &Status{Root: x.root, Folder: x.dir, Files: s.stats.Files, Chunks: s.stats.Chunks, Segments: len(s.parts), Pending: len(p.parse), Skipped: []Skipped{}}
 	skip := func(path, reason string) {
@@ -67,5 +69,5 @@ func (x *Index) Status(ctx context.Context, listing *walk.Listing) (_ *Status, e
 			status.Bytes += info.Size()
 		}
 	}
-	return status, nil
+	return status
 }

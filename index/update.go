@@ -8,20 +8,14 @@ import (
 	"time"
 
 	"github.com/sourcegraph/conc/iter"
-	"github.com/sourcegraph/conc/pool"
 
-	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/walk"
 )
 
-const (
-	// zapx needs about 15 times a segment's source while it builds, which bounds a worker's memory.
-	maxSegmentBytes = 4 << 20
-	minSegmentBytes = 128 << 10
-	maxSegmentFiles = 4096
-	// Some file systems keep times in steps of two seconds.
-	timeResolution = 2 * time.Second
-)
+// SettleTime is how long a file can be rewritten and keep its stamp: some file systems count in steps of two seconds.
+const SettleTime = 2 * time.Second
+
+func settled(f walk.File) bool { return time.Since(time.Unix(0, f.Changed)) > SettleTime }
 
 // plan is the difference between a snapshot and a listing.
 type plan struct {
@@ -30,26 +24,39 @@ type plan struct {
 	parse   []walk.File
 }
 
-func (x *Index) update(ctx context.Context, listing *walk.Listing) error {
-	p, err := x.plan(ctx, listing)
-	if err != nil || !p.changed && len(p.parse) == 0 {
+func (p plan) empty() bool { return !p.changed && len(p.parse) == 0 }
+
+// update makes the current snapshot match a listing. Missed paths are read whatever their stamps say.
+func (x *Index) update(ctx context.Context, listing *walk.Listing, missed map[string]bool) error {
+	p, err := x.plan(ctx, listing, missed)
+	if err != nil || p.empty() {
 		return err
 	}
-	planned := x.current.entries()
-	err = x.locked(ctx, func() ([]manifestEntry, error) {
+	planned := x.current
+	return x.locked(ctx, func() error {
+		label := label{format(), sketchOf(listing.Files), x.root}
+		if !Exists(x.dir) {
+			x.borrow(label.sketch)
+		}
 		// Another process may have done the work while this one waited.
-		if !slices.EqualFunc(planned, x.current.entries(), manifestEntry.equal) {
-			if p, err = x.plan(ctx, listing); err != nil || !p.changed && len(p.parse) == 0 {
-				return nil, err
+		if x.current != planned {
+			if p, err = x.plan(ctx, listing, missed); err != nil || p.empty() {
+				return err
 			}
 		}
+		if err := x.writeLabel(label); err != nil {
+			return err
+		}
 		built, err := x.parse(ctx, p.parse)
-		return append(p.entries, built...), err
+		// A build that is called off keeps its finished segments, so that the next goes on from there.
+		if err == nil || ctx.Err() != nil && len(built) > 0 {
+			err = cmp.Or(x.commit(append(p.entries, built...)), err)
+		}
+		if err != nil {
+			return err
+		}
+		return x.merge(ctx, x.current.mergeable(urgent))
 	})
-	if err == nil && len(x.current.mergeable()) >= urgentMerge {
-		err = x.merge(ctx)
-	}
-	return err
 }
 
 func (s *Snapshot) entries() []manifestEntry {
@@ -60,10 +67,6 @@ func (s *Snapshot) entries() []manifestEntry {
 	return entries
 }
 
-func (e manifestEntry) equal(other manifestEntry) bool {
-	return e.id == other.id && slices.Equal(e.stamps, other.stamps)
-}
-
 func (x *Index) excluded(path string) string {
 	if x.options.Exclude == nil {
 		return ""
@@ -71,7 +74,7 @@ func (x *Index) excluded(path string) string {
 	return x.options.Exclude(path)
 }
 
-func (x *Index) plan(ctx context.Context, listing *walk.Listing) (plan, error) {
+func (x *Index) plan(ctx context.Context, listing *walk.Listing, missed map[string]bool) (plan, error) {
 	s := x.current
 	p := plan{entries: s.entries()}
 	stamps := make([]uint64, s.stats.FileIDs)
@@ -79,7 +82,7 @@ func (x *Index) plan(ctx context.Context, listing *walk.Listing) (plan, error) {
 		id    FileID
 		stamp uint64
 	}
-	live := make(map[string]seen, s.stats.Files)
+	live := make(map[string]seen, s.stats.FileIDs)
 	for i, part := range s.parts {
 		p.entries[i].stamps = stamps[part.firstFile:][:len(part.files):len(part.files)]
 		for file, stamp := range part.stamps {
@@ -93,7 +96,7 @@ func (x *Index) plan(ctx context.Context, listing *walk.Listing) (plan, error) {
 		if x.excluded(f.Path) != "" {
 			continue
 		}
-		if was, ok := live[f.Path]; ok && was.stamp == f.Stamp {
+		if was := live[f.Path]; was.stamp == f.Stamp && was.stamp > unsure && !missed[f.Path] {
 			stamps[was.id] = f.Stamp
 		} else {
 			suspects = append(suspects, f)
@@ -101,13 +104,16 @@ func (x *Index) plan(ctx context.Context, listing *walk.Listing) (plan, error) {
 	}
 	known, err := iter.MapErr(suspects, func(f *walk.File) (_ bool, err error) {
 		defer Guard(&err)()
+		if ctx.Err() != nil {
+			return false, nil
+		}
 		id, stamp, ok := s.recognize(*f)
 		if ok {
 			stamps[id] = stamp
 		}
-		return ok, ctx.Err()
+		return ok, nil
 	})
-	if err != nil {
+	if err != nil || ctx.Err() != nil {
 		return p, cmp.Or(ctx.Err(), ErrFault)
 	}
 	for i, f := range suspects {
@@ -115,14 +121,15 @@ func (x *Index) plan(ctx context.Context, listing *walk.Listing) (plan, error) {
 			p.parse = append(p.parse, f)
 		}
 	}
-	p.changed = !slices.EqualFunc(p.entries, s.entries(), manifestEntry.equal)
+	p.changed = !slices.EqualFunc(p.entries, s.parts, func(e manifestEntry, p part) bool { return slices.Equal(e.stamps, p.stamps) })
 	return p, nil
 }
 
 // recognize looks for a file's content among the live and dead versions of its path.
 func (s *Snapshot) recognize(f walk.File) (id FileID, stamp uint64, ok bool) {
 	var src source
-	for _, p := range s.parts {
+	for i := range s.parts {
+		p := &s.parts[i]
 		if file, ok := p.find(f.Path); ok {
 			if stamp == dead {
 				src, stamp = readStamped(s.root, f)
@@ -135,10 +142,12 @@ func (s *Snapshot) recognize(f walk.File) (id FileID, stamp uint64, ok bool) {
 	return 0, dead, false
 }
 
+// readStamped reads a listed file, and returns the stamp that vouches for what it read.
 func readStamped(root string, f walk.File) (source, uint64) {
-	settled := time.Since(time.Unix(0, f.Changed)) > timeResolution
+	sure := settled(f)
 	src := readSource(root, f.Path)
-	if !settled || src.failed {
+	// The listing may be older than the file, if this process had to wait for the lock.
+	if now, err := walk.Stat(root + "/" + f.Path); err != nil || now.Stamp != f.Stamp || !sure || src.failed {
 		return src, unsure
 	}
 	return src, max(f.Stamp, unsure)
@@ -148,7 +157,12 @@ func readStamped(root string, f walk.File) (source, uint64) {
 func (x *Index) parse(ctx context.Context, files []walk.File) ([]manifestEntry, error) {
 	slices.SortFunc(files, func(a, b walk.File) int { return cmp.Compare(a.Path, b.Path) })
 	var done atomic.Int64
-	size := func(f walk.File) int { return int(f.Size % (maxSourceBytes + 1)) }
+	size := func(f walk.File) int {
+		if f.Size > maxSourceBytes {
+			return 0
+		}
+		return int(f.Size)
+	}
 	return build(ctx, x, batches(files, size, cores()), func(b *builder, f walk.File) {
 		src, stamp := readStamped(x.root, f)
 		b.addSource(f.Path, src, stamp)
@@ -156,46 +170,4 @@ func (x *Index) parse(ctx context.Context, files []walk.File) ([]manifestEntry, 
 			x.options.Progress(int(done.Add(1)), len(files))
 		}
 	})
-}
-
-// batches cuts items into segments. With several workers the later ones are smaller, so that all finish together.
-func batches[T any](items []T, size func(T) int, workers int) [][]T {
-	left := 0
-	for _, item := range items {
-		left += size(item)
-	}
-	var all [][]T
-	for len(items) > 0 {
-		target := min(max(left/(2*workers-1), minSegmentBytes), maxSegmentBytes)
-		n, bytes := 0, 0
-		for ; n < min(len(items), maxSegmentFiles) && bytes <= target; n++ {
-			bytes += size(items[n])
-		}
-		all, items, left = append(all, items[:n]), items[n:], left-bytes
-	}
-	return all
-}
-
-// build writes one segment for each batch.
-func build[T any](ctx context.Context, x *Index, batches [][]T, add func(*builder, T)) ([]manifestEntry, error) {
-	entries := make([]manifestEntry, len(batches))
-	var next atomic.Int32
-	workers := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError()
-	for range min(cores(), len(batches)) {
-		workers.Go(func(ctx context.Context) (err error) {
-			defer Guard(&err)()
-			b := &builder{analyzer: document.NewAnalyzer(x.model)}
-			for i := int(next.Add(1)) - 1; i < len(batches) && err == nil; i = int(next.Add(1)) - 1 {
-				for _, item := range batches[i] {
-					if err := ctx.Err(); err != nil {
-						return err
-					}
-					add(b, item)
-				}
-				entries[i], err = b.flush(x.dir)
-			}
-			return err
-		})
-	}
-	return entries, workers.Wait()
 }

@@ -121,8 +121,7 @@ func (p *project) Fresh(ctx context.Context, use func(retrieval.Local) error) er
 // guarded runs use, and then releases the snapshot.
 func guarded(snapshot *index.Snapshot, use func() error) (err error) {
 	defer snapshot.Release()
-	defer index.Guard(&err)()
-	return use()
+	return snapshot.Use(use)
 }
 
 func (p *project) Stored(use func(*index.Snapshot) error) error {

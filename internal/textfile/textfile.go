@@ -3,6 +3,7 @@ package textfile
 
 import (
 	"bytes"
+	_ "embed"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -19,3 +20,8 @@ func Decode(data []byte) (text []byte, ok bool) {
 	}
 	return text, bytes.IndexByte(text, 0) < 0
 }
+
+// Source is this file, which is part of what an index's format is derived from.
+//
+//go:embed textfile.go
+var Source string
