@@ -25,7 +25,8 @@ func generatedTree(t *testing.T, r chooser) string {
 	root := t.TempDir()
 	t.Setenv("HOME", t.TempDir())
 	files := map[string]string{
-		".git/HEAD": "foo\n", ".gitignore": "*.log\n/b/gen/\n", "a/.gitignore": "!keep.log\n", "a/.ignore": "y.py\n",
+		// No rule has a slash below its start: ripgrep 13 and fd lose those in a subfolder's search, unlike git.
+		".git/HEAD": "foo\n", ".gitignore": "*.log\ngen/\n/.rc\n", "a/.gitignore": "!keep.log\n", "a/.ignore": "y.py\n",
 		"empty.go": "", "a/binary.go": "foo\x00bar\n", "b/bom.txt": "\ufefffoo\n", "b/utf16.txt": "\xff\xfef\x00o\x00o\x00\n\x00",
 	}
 	lines := func(n int) string {

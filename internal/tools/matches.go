@@ -11,6 +11,7 @@ import (
 
 	"github.com/leanctx/lean-ctx/index"
 	"github.com/leanctx/lean-ctx/index/syntax"
+	"github.com/leanctx/lean-ctx/internal/anchor"
 	"github.com/leanctx/lean-ctx/internal/textfile"
 	"github.com/leanctx/lean-ctx/retrieval/grep"
 	"github.com/leanctx/lean-ctx/retrieval/grep/regex"
@@ -124,9 +125,9 @@ func (v *fileView) add(r grep.Result) {
 		if symbol != v.within && symbol != nil && symbol.Lines.First != line.Number {
 			v.lines = append(v.lines, " in "+symbol.QualifiedName())
 		}
-		label := fmt.Sprint("  ", line.Number)
+		indent := "  "
 		if symbol == nil || symbol != v.within && symbol.Lines.First == line.Number {
-			label = label[1:]
+			indent = " "
 		}
 		v.within = symbol
 
@@ -136,10 +137,15 @@ func (v *fileView) add(r grep.Result) {
 			mark = ":"
 			v.matches = append(v.matches, shownMatch{len(v.lines), fmt.Sprintf("%s:%d:%s\n", r.Path, line.Number, text)})
 		}
-		if !withContext {
-			text = strings.TrimSpace(text)
+		switch {
+		case v.search.Anchored:
+			whole, _ := textfile.Decode(line.Text)
+			v.lines = append(v.lines, indent+anchor.Line(line.Number, string(whole), text))
+		case withContext:
+			v.lines = append(v.lines, fmt.Sprint(indent, line.Number, mark, " ", text))
+		default:
+			v.lines = append(v.lines, fmt.Sprint(indent, line.Number, mark, " ", strings.TrimSpace(text)))
 		}
-		v.lines = append(v.lines, label+mark+" "+text)
 	}
 }
 
