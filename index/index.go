@@ -6,7 +6,6 @@ package index
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"runtime"
 	"sync"
@@ -21,7 +20,7 @@ import (
 type Options struct {
 	// Exclude says why a listed file must stay out of the index, or returns "".
 	Exclude func(path string) string
-	// Progress is told of each parsed file, from several goroutines.
+	// Progress is told of each parsed file, one call at a time.
 	Progress func(done, total int)
 	// Shared says that the folders beside the index's are other projects' indexes, to borrow from and to prune.
 	Shared bool
@@ -101,9 +100,8 @@ func (x *Index) Refresh(ctx context.Context, list Lister) (snapshot *Snapshot, e
 		}
 		if missed := x.takeMissed(); listing != x.listing || len(missed) > 0 {
 			if err := x.update(ctx, listing, missed); err != nil {
-				return fmt.Errorf("indexing %s: %w", x.root, err)
+				return err
 			}
-			x.listing = listing
 		}
 		snapshot = x.current.retain()
 		return nil

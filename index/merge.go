@@ -66,8 +66,15 @@ func (s *Snapshot) mergeable(policy mergePolicy) []*part {
 	return parts
 }
 
-// Merge joins small segments and drops dead files, if enough have gathered. Queries get their turn between its steps.
-func (x *Index) Merge(ctx context.Context) (err error) {
+// Tidy records the stamps that have settled, which spares commands reading those files. If enough
+// have gathered, it joins small segments and drops dead files. Queries get their turn between its steps.
+func (x *Index) Tidy(ctx context.Context) error {
+	err := x.inTurn(ctx, func() error {
+		if x.listing == nil {
+			return nil
+		}
+		return x.update(ctx, x.listing, nil)
+	})
 	for more := true; more && err == nil; {
 		err = x.inTurn(ctx, func() error {
 			if more = x.current.mergeable(idle) != nil; !more {

@@ -55,13 +55,13 @@ func (l label) encode() []byte {
 	return seal(slices.Concat(cast[byte](append([]uint64{l.format}, l.sketch[:]...)), []byte(l.root)), 0)
 }
 
-func decodeLabel(data []byte) (l label, ok bool) {
+func decodeLabel(data []byte) (l label) {
 	const rootAt = 8 + 8*len(l.sketch)
 	if data = unseal(data, 0); len(data) <= rootAt {
-		return l, false
+		return l
 	}
 	words := wordsOf(data[:rootAt])
-	return label{words[0], sketch(words[1:]), string(data[rootAt:])}, true
+	return label{words[0], sketch(words[1:]), string(data[rootAt:])}
 }
 
 func (x *Index) writeLabel(l label) error {
@@ -71,7 +71,7 @@ func (x *Index) writeLabel(l label) error {
 	return nil
 }
 
-// neighbours yields the folders of the other indexes in the cache.
+// neighbours yields the folders of the other indexes in the cache. A missing or damaged label is zero.
 func (x *Index) neighbours() iter.Seq2[string, label] {
 	return func(yield func(string, label) bool) {
 		if !x.options.Shared {
@@ -80,7 +80,7 @@ func (x *Index) neighbours() iter.Seq2[string, label] {
 		entries, _ := os.ReadDir(filepath.Dir(x.dir)) // no cache, no neighbours
 		for _, entry := range entries {
 			dir := filepath.Join(filepath.Dir(x.dir), entry.Name())
-			if l, ok := decodeLabel(readSmall(dir, labelName)); ok && dir != x.dir && !yield(dir, l) {
+			if dir != x.dir && entry.IsDir() && !yield(dir, decodeLabel(readSmall(dir, labelName))) {
 				return
 			}
 		}
@@ -119,7 +119,7 @@ const otherFormatLife = 24 * time.Hour
 func (x *Index) Prune() {
 	for dir, l := range x.neighbours() {
 		_, err := os.Stat(l.root)
-		unwanted := errors.Is(err, fs.ErrNotExist)
+		unwanted := l.root != "" && errors.Is(err, fs.ErrNotExist)
 		if info, err := os.Stat(dir); err == nil && l.format != format() && time.Since(info.ModTime()) > otherFormatLife {
 			unwanted = true
 		}

@@ -20,6 +20,9 @@ type Status struct {
 	// Pending counts the files that the next query will parse first.
 	Pending int       `json:"pending"`
 	Skipped []Skipped `json:"skipped"`
+	// Watcher and WatcherReason are for the caller to fill in, from watcher.Describe.
+	Watcher       string `json:"watcher"`
+	WatcherReason string `json:"watcher_reason,omitempty"`
 }
 
 // Skipped is a file or folder that is left out.

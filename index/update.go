@@ -3,8 +3,9 @@ package index
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/sourcegraph/conc/iter"
@@ -12,10 +13,7 @@ import (
 	"github.com/leanctx/lean-ctx/index/walk"
 )
 
-// SettleTime is how long a file can be rewritten and keep its stamp: some file systems count in steps of two seconds.
-const SettleTime = 2 * time.Second
-
-func settled(f walk.File) bool { return time.Since(time.Unix(0, f.Changed)) > SettleTime }
+func settled(f walk.File) bool { return f.SettledAt(time.Now()) }
 
 // plan is the difference between a snapshot and a listing.
 type plan struct {
@@ -28,6 +26,15 @@ func (p plan) empty() bool { return !p.changed && len(p.parse) == 0 }
 
 // update makes the current snapshot match a listing. Missed paths are read whatever their stamps say.
 func (x *Index) update(ctx context.Context, listing *walk.Listing, missed map[string]bool) error {
+	x.listing = nil
+	if err := x.catchUp(ctx, listing, missed); err != nil {
+		return fmt.Errorf("indexing %s: %w", x.root, err)
+	}
+	x.listing = listing
+	return nil
+}
+
+func (x *Index) catchUp(ctx context.Context, listing *walk.Listing, missed map[string]bool) error {
 	p, err := x.plan(ctx, listing, missed)
 	if err != nil || p.empty() {
 		return err
@@ -156,7 +163,8 @@ func readStamped(root string, f walk.File) (source, uint64) {
 // parse writes new segments for files, on every core.
 func (x *Index) parse(ctx context.Context, files []walk.File) ([]manifestEntry, error) {
 	slices.SortFunc(files, func(a, b walk.File) int { return cmp.Compare(a.Path, b.Path) })
-	var done atomic.Int64
+	var mu sync.Mutex
+	done := 0
 	size := func(f walk.File) int {
 		if f.Size > maxSourceBytes {
 			return 0
@@ -167,7 +175,10 @@ func (x *Index) parse(ctx context.Context, files []walk.File) ([]manifestEntry, 
 		src, stamp := readStamped(x.root, f)
 		b.addSource(f.Path, src, stamp)
 		if x.options.Progress != nil {
-			x.options.Progress(int(done.Add(1)), len(files))
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			x.options.Progress(done, len(files))
 		}
 	})
 }

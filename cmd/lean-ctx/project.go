@@ -3,10 +3,6 @@ package main
 import (
 	"context"
 	"os"
-	"sync"
-	"time"
-
-	"github.com/schollz/progressbar/v3"
 
 	"github.com/leanctx/lean-ctx/internal/engine"
 	"github.com/leanctx/lean-ctx/internal/tools"
@@ -45,23 +41,4 @@ func caller() string {
 		return "session " + session
 	}
 	return ""
-}
-
-// progress draws a bar once indexing has taken long enough to be noticed.
-func progress() func(done, total int) {
-	var mu sync.Mutex
-	var bar *progressbar.ProgressBar
-	start := time.Now()
-	return func(done, total int) {
-		mu.Lock()
-		defer mu.Unlock()
-		if bar == nil && time.Since(start) < 200*time.Millisecond {
-			return
-		}
-		if bar == nil {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("indexing"),
-				progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(50*time.Millisecond))
-		}
-		_ = bar.Set(done)
-	}
 }

@@ -28,7 +28,7 @@ type Options struct {
 	AllowWrite, AllowExec bool
 	// Watch keeps the index fresh in the background from its first use on. It suits a long-lived engine.
 	Watch bool
-	// Progress is told of each file that is parsed, from several goroutines.
+	// Progress is told of each file that is parsed.
 	Progress func(done, total int)
 }
 
@@ -62,7 +62,7 @@ type Engine struct {
 
 	mu       sync.Mutex
 	env      tools.Env // made from the latest settings
-	projects map[string]*project
+	projects []*project
 }
 
 // Open returns the engine of a folder. It reads and writes nothing until it is used.
@@ -71,7 +71,7 @@ func Open(root string, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{root: j.Root(), options: options, projects: make(map[string]*project)}
+	e := &Engine{root: j.Root(), options: options}
 	e.state = tools.NewState(e.root, options.Dirs)
 	e.stopped, e.stop = context.WithCancel(context.Background())
 	return e, nil
@@ -97,7 +97,7 @@ func (e *Engine) Close() {
 }
 
 // Use calls run with what a tool's handler gets. A panic in it becomes an error.
-func (e *Engine) Use(ctx context.Context, run func(context.Context, *tools.Env) error) (err error) {
+func (e *Engine) Use(ctx context.Context, run func(context.Context, *tools.Env) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -109,12 +109,17 @@ func (e *Engine) Use(ctx context.Context, run func(context.Context, *tools.Env) 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(e.stopped, cancel)()
+	return contained(func() error { return run(ctx, &env) })
+}
+
+// contained turns a panic into an error.
+func contained(run func() error) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("%w: %v", ErrPanic, r)
 		}
 	}()
-	return run(ctx, &env)
+	return run()
 }
 
 // enter counts a call as running and returns its environment.
@@ -164,15 +169,22 @@ func (e *Engine) configure(settings *config.Settings) error {
 
 // project returns the index of a root under some settings. The caller holds mu.
 func (e *Engine) project(root string, settings *config.Settings) *project {
-	key := fmt.Sprintf("%q %#v", root, settings.Index)
-	if e.projects[key] == nil {
-		options := e.options
-		if root != e.root {
-			options.IndexDir = ""
+	for _, p := range slices.Backward(e.projects) {
+		if p.root == root {
+			if reflect.DeepEqual(p.settings, settings.Index) {
+				return p
+			}
+			p.stopIndexing() // it would index what the user has just excluded
+			break
 		}
-		e.projects[key] = newProject(root, settings.Index, options)
 	}
-	return e.projects[key]
+	options := e.options
+	if root != e.root {
+		options.IndexDir = ""
+	}
+	p := newProject(root, settings.Index, options)
+	e.projects = append(e.projects, p)
+	return p
 }
 
 // Call is one use of a tool.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,6 +22,7 @@ import (
 	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/internal/tools"
 	"github.com/leanctx/lean-ctx/retrieval"
+	"github.com/leanctx/lean-ctx/watcher"
 )
 
 // A query whose files change under it is run again this often, and then leaves those files out.
@@ -31,33 +33,51 @@ type project struct {
 	root     string
 	settings config.Index
 	options  Options
-	// open settles where the index lives, which creates that folder.
+	// open settles where the index lives, and sets the next four.
 	open    func() (*index.Index, error)
 	opened  atomic.Pointer[index.Index]
 	folder  string
 	filters *ngram.Cache
+	watcher *watcher.Watcher
 	history atomic.Pointer[history.History]
+
+	started, pruned sync.Once
+	stopped         context.Context
+	stop            context.CancelFunc
+	background      conc.WaitGroup
 }
 
 func newProject(root string, settings config.Index, options Options) *project {
 	p := &project{root: root, settings: settings, options: options}
-	p.open = sync.OnceValues(func() (*index.Index, error) {
+	p.stopped, p.stop = context.WithCancel(context.Background())
+	p.open = sync.OnceValues(func() (_ *index.Index, err error) {
 		if !jail.CanBeRoot(root) {
 			return nil, fmt.Errorf("%s is not a project, so it is not indexed: name a project's folder", root)
 		}
-		folder, err := config.Writable(cmp.Or(options.IndexDir, index.Folder(options.Dirs.Cache, root)))
-		if err != nil {
+		if p.folder, err = indexFolder(root, options); err != nil {
 			return nil, err
 		}
-		p.folder, p.filters = folder, ngram.NewCache(folder)
-		p.opened.Store(index.Open(root, folder, index.Options{Exclude: p.excluded, Progress: options.Progress}))
+		p.filters, p.watcher = ngram.NewCache(p.folder), watcher.New(root, p.folder, p.walkOptions())
+		p.opened.Store(index.Open(root, p.folder, index.Options{Exclude: p.excluded, Progress: options.Progress, Shared: options.IndexDir == ""}))
 		return p.opened.Load(), nil
 	})
 	return p
 }
 
+func indexFolder(root string, options Options) (string, error) {
+	if options.IndexDir != "" {
+		return config.Writable(options.IndexDir)
+	}
+	all, name := filepath.Split(index.Folder(options.Dirs.Cache, root))
+	all, err := config.Writable(all)
+	return filepath.Join(all, name), err
+}
+
 func (p *project) close() {
+	p.stopIndexing()
+	p.background.Wait()
 	if x := p.opened.Load(); x != nil {
+		p.watcher.Close()
 		x.Close()
 	}
 }
@@ -77,8 +97,16 @@ func (p *project) excluded(path string) string {
 	return ""
 }
 
+func (p *project) walkOptions() walk.Options {
+	return walk.Options{SkipDependencies: true, NoIgnore: !p.settings.RespectGitignore}
+}
+
+// list lists the files of an open project.
 func (p *project) list(ctx context.Context) (*walk.Listing, error) {
-	return walk.List(ctx, p.root, walk.Options{SkipDependencies: true, NoIgnore: !p.settings.RespectGitignore})
+	if p.options.Watch {
+		return p.watcher.List(ctx)
+	}
+	return walk.List(ctx, p.root, p.walkOptions())
 }
 
 // refresh brings the index and the history up to date, side by side.
@@ -104,6 +132,7 @@ func (p *project) refresh(ctx context.Context) (retrieval.Local, error) {
 }
 
 func (p *project) Fresh(ctx context.Context, use func(retrieval.Local) error) error {
+	p.startIndexing()
 	for attempt := 1; ; attempt++ {
 		local, err := p.refresh(ctx)
 		changed := false
@@ -119,7 +148,7 @@ func (p *project) Fresh(ctx context.Context, use func(retrieval.Local) error) er
 }
 
 // guarded runs use, and then releases the snapshot.
-func guarded(snapshot *index.Snapshot, use func() error) (err error) {
+func guarded(snapshot *index.Snapshot, use func() error) error {
 	defer snapshot.Release()
 	return snapshot.Use(use)
 }
@@ -135,7 +164,12 @@ func (p *project) Stored(use func(*index.Snapshot) error) error {
 	return use(nil)
 }
 
-func (p *project) Watched(context.Context) *walk.Listing { return nil }
+func (p *project) Watched(ctx context.Context) *walk.Listing {
+	if p.opened.Load() == nil {
+		return nil
+	}
+	return p.watcher.Watched(ctx)
+}
 
 // Build brings the root's index up to date, from nothing if full is set.
 func (e *Engine) Build(ctx context.Context, full bool) error {
@@ -148,10 +182,7 @@ func (e *Engine) Build(ctx context.Context, full bool) error {
 		if err := p.Fresh(ctx, func(retrieval.Local) error { return nil }); err != nil {
 			return err
 		}
-		if err := x.Merge(ctx); err != nil {
-			return err
-		}
-		return p.updateFilters(ctx, nil)
+		return p.tidy(ctx)
 	})
 }
 
@@ -162,13 +193,13 @@ func (e *Engine) Status(ctx context.Context) (status *index.Status, err error) {
 		if err == nil {
 			status, err = x.Status(ctx, listing)
 		}
+		if err == nil {
+			status.Watcher, status.WatcherReason = watcher.Describe(p.folder)
+		}
 		return err
 	})
 	return status, err
 }
-
-// StartIndexing starts the background indexer now, and not at the index's first use.
-func (e *Engine) StartIndexing() {}
 
 func (e *Engine) useIndex(ctx context.Context, use func(context.Context, *project, *index.Index) error) error {
 	return e.Use(ctx, func(ctx context.Context, env *tools.Env) error {
