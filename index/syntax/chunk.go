@@ -8,6 +8,7 @@ import (
 const (
 	maxPartLines  = 80 // of one part of a long definition
 	maxBlockLines = 50 // of text between definitions, and of a run of declarations
+	maxLeadLines  = 3  // of loose comments that join the definition below
 )
 
 // chunker cuts a file into chunks from top to bottom.
@@ -28,14 +29,29 @@ func (c *chunker) members(parent, last int) {
 		if c.Symbols[i].Parent != parent || c.extents[i].Last < c.next || c.staysInParent(i) {
 			continue
 		}
-		c.between(c.commentsAbove(c.extents[i].First)-1, parent)
+		before := c.commentsAbove(c.extents[i].First) - 1
+		c.skipClosers(before)
+		if !c.onlyWraps(parent, i, before) && !c.onlyLeads(before) {
+			c.cut(before, parent)
+		}
 		if c.opens(i) {
 			c.members(i, c.extents[i].Last)
 		} else {
 			c.definition(i)
 		}
 	}
-	c.between(last, parent)
+	c.skipClosers(last)
+	c.cut(last, parent)
+}
+
+// onlyWraps reports whether the text up to the line last just reopens the
+// namespace parent around its member i, as each file of a Ruby library does.
+func (c *chunker) onlyWraps(parent, i, last int) bool {
+	if parent < 0 || i != parent+1 || c.Symbols[parent].Kind != Module || !c.Symbols[i].Kind.IsType() && c.Symbols[i].Kind != Module {
+		return false
+	}
+	header := c.Symbols[parent].Lines.First
+	return c.trim(Lines{header, last}).count() == 1 && c.commentsAbove(header) == header && c.Symbols[i].Lines.Last >= c.Symbols[parent].Lines.Last-1
 }
 
 // opens reports whether the members of symbol i get chunks of their own.
@@ -63,11 +79,14 @@ func (c *chunker) staysInParent(i int) bool {
 	return s.Lines.count() == 1
 }
 
-// definition gives symbol i, with the run of one-line declarations that it starts, a chunk.
+// definition gives symbol i a chunk, with its other clauses or the run of one-line declarations that it starts.
 func (c *chunker) definition(i int) {
 	last := c.extents[i].Last
-	for j := i + 1; j < len(c.Symbols) && c.continuesRun(j) && c.extents[j].Last-c.next < maxBlockLines; j++ {
-		last = c.extents[j].Last
+	for j := i + 1; j < len(c.Symbols) && c.extents[j].Last-c.next < maxBlockLines && c.continuesRun(j); j++ {
+		last = max(last, c.extents[j].Last)
+	}
+	for last < c.lineCount() && startsWith(bytes.TrimLeft(c.line(last+1), " "), "{-#") && last-c.next < maxPartLines { // Haskell's pragmas
+		last++
 	}
 	// A long comment is cut off rather than the definition cut in two.
 	if last-c.next >= MaxChunkLines && c.extents[i].count() <= MaxChunkLines {
@@ -78,6 +97,9 @@ func (c *chunker) definition(i int) {
 
 func (c *chunker) continuesRun(i int) bool {
 	s, previous := &c.Symbols[i], &c.Symbols[i-1]
+	if s.Name == previous.Name && s.Parent == previous.Parent && s.Kind != Test && (s.Kind == Macro || s.Kind == Constant || c.lang.name == "elixir") {
+		return s.Lines.First-previous.Lines.Last <= maxLeadLines+1
+	}
 	if s.Parent != previous.Parent || c.extents[i].count() > 1 || c.extents[i-1].count() > 1 || s.Kind == Section {
 		return false
 	}
@@ -91,34 +113,51 @@ func (c *chunker) continuesRun(i int) bool {
 // commentsAbove returns the first line of the comments and decorators that lead up to line.
 func (c *chunker) commentsAbove(line int) int {
 	for ; line > c.next && c.lang.category == Code; line-- {
-		text := c.line(line - 1)
-		code := bytes.TrimLeft(text, " \t")
+		code := bytes.TrimLeft(c.line(line-1), " \t")
 		decorator := startsWith(code, "@") || startsWith(code, "#[")
-		if !decorator && !covers(c.Comments, c.starts[line-2]+len(text)-len(code)) {
+		if !decorator && !c.isComment(line-1) {
 			break
 		}
 	}
 	return line
 }
 
-// between chunks the text up to the line last, which is in no member of parent.
-func (c *chunker) between(last, parent int) {
-	lines := c.trim(Lines{c.next, last})
-	if n := len(c.Chunks) - 1; n >= 0 && lines.count() > 0 && c.onlyCloses(lines) && lines.Last-c.Chunks[n].Lines.First < MaxChunkLines {
-		c.Chunks[n].Lines.Last, c.Chunks[n].Span.End = lines.Last, c.starts[lines.Last]
-		c.next = last + 1
+// skipClosers leaves the ends of blocks out of every chunk, so that a hit ends where its definition does.
+func (c *chunker) skipClosers(last int) {
+	for c.next <= last && len(c.Chunks) > 0 && c.lang.category == Code && c.onlyCloses(c.next) {
+		c.next++
 	}
-	c.cut(last, parent)
 }
 
-// onlyCloses reports whether lines hold nothing but the ends of blocks.
-func (c *chunker) onlyCloses(lines Lines) bool {
-	for word := range bytes.FieldsSeq(c.text[c.starts[lines.First-1]:c.starts[lines.Last]]) {
-		if word = bytes.Trim(word, "})];,"); len(word) > 0 && string(word) != "end" {
+// onlyCloses reports whether a line holds nothing but the ends of blocks.
+func (c *chunker) onlyCloses(line int) bool {
+	text := bytes.Trim(c.line(line), "})];, \t\r\n")
+	if rest, ok := bytes.CutPrefix(text, []byte("#")); ok {
+		return startsWith(bytes.TrimSpace(rest), "endif")
+	}
+	return len(text) == 0 || string(text) == "end"
+}
+
+// onlyLeads reports whether the few lines up to last say nothing by themselves,
+// and so go with the definition below: comments, conditions and labels such as "private".
+func (c *chunker) onlyLeads(last int) bool {
+	count := 0
+	for n := c.next; n <= last && c.lang.category == Code; n++ {
+		if c.onlyCloses(n) {
+			continue
+		}
+		line := bytes.TrimSpace(c.line(n))
+		label := isModifier(string(bytes.TrimSuffix(line, []byte(":"))))
+		directive := line[0] == '#' && (bytes.Contains(line, []byte("if")) || bytes.HasSuffix(line, []byte("else")) || startsWith(line, "#region") || startsWith(line, "#endregion"))
+		if count++; count > maxLeadLines || !label && !directive && !c.isComment(n) {
 			return false
 		}
 	}
-	return true
+	return c.lang.category == Code
+}
+
+func (c *chunker) isComment(line int) bool {
+	return covers(c.Comments, c.starts[line]-len(bytes.TrimLeft(c.line(line), " \t")))
 }
 
 // cut chunks the text up to the line last, in parts if it is long.
@@ -149,7 +188,7 @@ func (c *chunker) boundary(first, last int) int {
 		if !c.blank(n - 1) {
 			cost += 6
 		}
-		if cost < least && !c.onlyCloses(Lines{n, n}) {
+		if cost < least && !c.onlyCloses(n) {
 			best, least = n, cost
 		}
 	}

@@ -110,7 +110,10 @@ func (c *code) declaration(i int, inBody, guess bool) (d definition) {
 	if name := c.testName(i); name > 0 {
 		return definition{kind: Test, name: name, text: c.testTitle(name)}
 	}
-	guess = guess && !inBody
+	if d = c.namedBlock(i); d.kind != Block && !inBody {
+		return d
+	}
+	d, guess = definition{}, guess && !inBody
 	if c.isDirective(i) {
 		if guess && c.word(i+1) == "define" && c.kind(i+3) == '(' && c.tokens[i+2].end == c.tokens[i+3].start {
 			d.kind = Macro
@@ -258,53 +261,6 @@ func (c *code) prototype(first int, bodyless bool) (d definition) {
 		c.nameFrom(&d, name, i-1)
 	}
 	return d
-}
-
-// testName returns the token that names the test case starting at token i, or 0.
-func (c *code) testName(i int) int {
-	if c.kind(i) == '@' || c.word(i) == "RSpec" && c.kind(i+1) == member {
-		i = max(i+1, c.pathEnd(i))
-	}
-	name := c.pathEnd(i) + 1
-	if c.kind(name) == '(' && c.word(name-1) == "each" {
-		name = c.next(name)
-	}
-	if c.kind(name) == '(' {
-		name++
-	}
-	switch w := c.word(i); w {
-	case "it", "test", "describe", "context", "specify", "suite", "scenario", "property", "should", "TEST_CASE", "SCENARIO":
-		if c.kind(name) != literal && (w != "describe" || c.kind(name) != word || !isUpper(c.word(name)[0])) {
-			return 0
-		}
-		if after := c.pathEnd(name) + 1; c.family == shellFamily && c.kind(i-1) != '@' || c.is(after, ")") && !c.is(after+1, "{w") {
-			return 0
-		}
-		return name
-	case "TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TEST_IMPL", "BOOST_AUTO_TEST_CASE":
-		if c.kind(name-1) == '(' && c.kind(name) == word && c.kind(c.next(name-1)) == '{' {
-			return name
-		}
-	case "": // ScalaTest: "a stack" should "pop" in {
-		if c.kind(i) == literal && c.family == kotlinFamily && strings.Contains(" in should when must ", " "+c.word(i+1)+" ") {
-			if c.kind(i+2) == literal {
-				return i + 2
-			}
-			return i
-		}
-	}
-	return 0
-}
-
-func (c *code) testTitle(name int) string {
-	switch {
-	case c.kind(name) == literal:
-		title, _, _ := strings.Cut(c.unquoted(name), "\n")
-		return strings.TrimRight(title, "${#( \r")
-	case c.kind(name+1) == ',' && c.family == cFamily:
-		return c.word(name) + "." + c.word(name+2)
-	}
-	return c.slice(name, c.pathEnd(name))
 }
 
 // blockEnd returns the last token of the statement that starts at token i: its

@@ -7,7 +7,7 @@ import (
 )
 
 // Parse reads one file's UTF-8 text. It never fails: what a grammar cannot
-// read goes to the line-based reader, and every non-blank line lands in a chunk.
+// read goes to the line-based reader, and every line that says something lands in a chunk.
 func Parse(path string, text []byte) (f *File) {
 	lang := detect(path, text)
 	defer func() {

@@ -67,7 +67,7 @@ func (c *code) tokenize(offset int) {
 			if t.kind = word; isDigit(src[i]) {
 				t.kind = number
 			}
-			for i++; i < len(src) && (isWord(src[i]) || c.inWords != "" && strings.IndexByte(c.inWords, src[i]) >= 0); {
+			for i++; i < len(src) && (isWord(src[i]) || src[i] == '@' && src[i-1] == '@' || c.inWords != "" && strings.IndexByte(c.inWords, src[i]) >= 0); {
 				i++
 			}
 		default:

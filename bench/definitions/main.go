@@ -1,0 +1,122 @@
+// Command definitions measures how many of universal-ctags' functions, methods
+// and types the parser lists too, and how fast it reads each language.
+//
+//	go run ./bench/definitions [-missed] DIR...
+package main
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/leanctx/lean-ctx/index"
+	"github.com/leanctx/lean-ctx/index/syntax"
+	"github.com/leanctx/lean-ctx/index/walk"
+)
+
+// tally is one language's totals.
+type tally struct {
+	files, unparsed, bytes, tags, listed int
+	elapsed                              time.Duration
+}
+
+func main() {
+	showMissed := flag.Bool("missed", false, "print each tag that is not listed")
+	flag.Parse()
+	if flag.NArg() == 0 {
+		log.Fatal("usage: definitions [-missed] DIR...")
+	}
+	tallies := map[string]*tally{}
+	for _, dir := range flag.Args() {
+		if err := measure(dir, tallies, *showMissed); err != nil {
+			log.Fatal(err)
+		}
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "language\tfiles\tpartly unparsed\tMB/s\ttags\tlisted")
+	for _, language := range slices.Sorted(maps.Keys(tallies)) {
+		t, share := tallies[language], "-"
+		if t.tags > 0 {
+			share = fmt.Sprintf("%.1f%%", 100*float64(t.listed)/float64(t.tags))
+		}
+		fmt.Fprintf(table, "%s\t%d\t%d\t%.1f\t%d\t%s\n", language, t.files, t.unparsed, float64(t.bytes)/1e6/t.elapsed.Seconds(), t.tags, share)
+	}
+	table.Flush()
+}
+
+// measure adds the code files that the index would take from dir.
+func measure(dir string, tallies map[string]*tally, showMissed bool) error {
+	listing, err := walk.List(context.Background(), dir, walk.Options{SkipDependencies: true, NamesOnly: true})
+	if err != nil {
+		return err
+	}
+	var paths []string
+	for _, f := range listing.Files {
+		if syntax.ClassOf(syntax.Language(f.Path)) == syntax.Code {
+			paths = append(paths, filepath.Join(dir, f.Path))
+		}
+	}
+	slices.Sort(paths)
+	tags, err := readTags(paths)
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		text, skipped := index.Indexable(path, data)
+		if skipped != "" {
+			continue
+		}
+		start := time.Now()
+		file := syntax.Parse(path, text)
+		if tallies[file.Language] == nil {
+			tallies[file.Language] = &tally{}
+		}
+		t := tallies[file.Language]
+		t.elapsed += time.Since(start)
+		t.files, t.bytes, t.unparsed = t.files+1, t.bytes+len(text), t.unparsed+min(1, len(file.Unparsed))
+		for _, tag := range tags[path] {
+			t.tags++
+			if lists(file, tag) {
+				t.listed++
+			} else if showMissed {
+				fmt.Printf("%s %s:%d %s %s: %.100s\n", file.Language, path, tag.Line, tag.Kind, tag.Name, lineOf(text, tag.Line))
+			}
+		}
+	}
+	return nil
+}
+
+// lists reports whether a symbol of the tag's name holds the tag's line.
+func lists(file *syntax.File, t tag) bool {
+	name := bare(t.Name)
+	return slices.ContainsFunc(file.Symbols, func(s syntax.Symbol) bool {
+		return s.Lines.First <= t.Line && t.Line <= s.Lines.Last && bare(s.Name) == name
+	})
+}
+
+// bare drops what the two programs spell differently: qualifiers, quotes and spaces.
+func bare(name string) string {
+	return strings.NewReplacer(" ", "", "`", "", "~", "", "#", "").Replace(name[strings.LastIndexAny(name, ".:")+1:])
+}
+
+func lineOf(text []byte, n int) []byte {
+	for line := range bytes.Lines(text) {
+		if n--; n == 0 {
+			return bytes.TrimSpace(line)
+		}
+	}
+	return nil
+}
