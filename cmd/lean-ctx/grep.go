@@ -6,17 +6,10 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 
-	"github.com/sourcegraph/conc"
 	"github.com/spf13/cobra"
 
-	"github.com/leanctx/lean-ctx/index"
-	"github.com/leanctx/lean-ctx/index/ngram"
-	"github.com/leanctx/lean-ctx/index/walk"
-	"github.com/leanctx/lean-ctx/internal/config"
 	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/internal/tools"
 	"github.com/leanctx/lean-ctx/retrieval/grep"
@@ -30,7 +23,7 @@ type grepRun struct {
 	search                           grep.Options
 	context, limit                   int
 
-	noIgnore                                         bool
+	noIgnore, null                                   bool
 	names, count, onlyMatching, quiet, json, compact bool
 	outcome
 }
@@ -66,6 +59,7 @@ none and 2 for an error.`,
 	flags.StringSliceVarP(&g.notTypes, "type-not", "T", nil, "no files of a `type`")
 	flags.BoolVar(&g.noIgnore, "no-ignore", false, "disregard .gitignore and .ignore files")
 	flags.BoolVarP(&g.names, "files-with-matches", "l", false, "print only the names of files")
+	flags.BoolVarP(&g.null, "null", "0", false, "with -l, end each name with NUL")
 	flags.BoolVarP(&g.count, "count", "c", false, "print only path:count")
 	flags.BoolVarP(&g.onlyMatching, "only-matching", "o", false, "print only the matched text")
 	flags.BoolVarP(&g.quiet, "quiet", "q", false, "print nothing, and stop at the first match")
@@ -92,6 +86,9 @@ func (g *grepRun) settle(cmd *cobra.Command) error {
 	if g.json && (g.names || g.count) {
 		return errors.New("--json cannot be combined with -l or -c")
 	}
+	if g.null && (!g.names || g.count) {
+		return errors.New("-0 goes with -l")
+	}
 	if !given("compact") {
 		g.compact = isTerminal(os.Stdout)
 	}
@@ -117,7 +114,7 @@ func (g *grepRun) run(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("max-count") && g.search.MaxCount == 0 {
 		return exitCode(1)
 	}
-	if slices.Contains(args, "-") { // the grouped view reads files twice
+	if slices.Contains(args, "-") || slices.ContainsFunc(args, isStream) { // the grouped view reads files twice
 		_ = cmd.Flags().Set("compact", "false")
 	}
 	if err := g.settle(cmd); err != nil {
@@ -131,7 +128,14 @@ func (g *grepRun) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	// ripgrep searches any pipe, and so hangs on the idle one that many agents and scripts leave open.
+	if len(args) == 0 && inputWaits() {
+		warn("standard input", "not searched: give - as the path for it, or . for the folder")
+	}
+	return g.report(cmd, pattern, sources)
+}
 
+func (g *grepRun) report(cmd *cobra.Command, pattern *regex.Pattern, sources []grep.Source) (err error) {
 	out := newGrepPrinter(g, bufio.NewWriterSize(os.Stdout, outputBuffer))
 	var counts []grep.Result
 	for r := range grep.Search(cmd.Context(), pattern, sources, g.search) {
@@ -166,73 +170,4 @@ func (g *grepRun) run(cmd *cobra.Command, args []string) error {
 		})
 	}
 	return cmp.Or(err, out.finish(), g.status())
-}
-
-// sources lists the files that the paths stand for, each folder's in byte order.
-func (g *grepRun) sources(cmd *cobra.Command, paths []string, pattern *regex.Pattern) (sources []grep.Source, err error) {
-	selector, err := grep.NewSelector(g.globs, g.types, g.notTypes)
-	if err != nil {
-		return nil, err
-	}
-	var query ngram.Query
-	if !g.search.Invert {
-		query = ngram.NewQuery(pattern.Literals())
-	}
-	for _, name := range paths {
-		switch info, err := os.Stat(cmp.Or(name, ".")); {
-		case name == "-":
-			sources = append(sources, grep.Source{Path: "<stdin>", Named: true, Input: os.Stdin})
-		case err != nil:
-			g.fail(name, errors.Unwrap(err))
-		case info.IsDir():
-			for _, file := range g.candidates(cmd, name, selector, query) {
-				sources = append(sources, grep.Source{Path: file})
-			}
-		case info.Mode().IsRegular() || name == os.DevNull:
-			sources = append(sources, grep.Source{Path: name, Named: true})
-		default:
-			g.fail(name, "not a regular file; to search a stream, pipe it in and give - as the path")
-		}
-	}
-	return sources, nil
-}
-
-// candidates walks a folder, and leaves out the files that the project's filters, if it has any, rule out.
-func (g *grepRun) candidates(cmd *cobra.Command, folder string, selector *grep.Selector, query ngram.Query) (paths []string) {
-	var filters *ngram.Filters
-	var loading conc.WaitGroup
-	cache, within := filterCache(folder)
-	useFilters := query != nil && cache != nil
-	if useFilters {
-		loading.Go(func() { filters = cache.Current() })
-	}
-	prefix := prefixOf(folder)
-	listing := g.list(cmd, folder, walk.Options{RulesOnly: true, NoIgnore: g.noIgnore, NamesOnly: !useFilters, Override: selector.Override(prefix)})
-	loading.Wait()
-	for _, f := range listing.Files {
-		name := f.Path
-		if f.Path = within + name; !filters.Excludes(f, query) {
-			paths = append(paths, prefix+name)
-		}
-	}
-	if len(listing.Files) == 0 && !g.quiet && !g.failed {
-		warn(cmp.Or(folder, "."), "no file was searched: see -g, -t and --no-ignore")
-	}
-	slices.Sort(paths)
-	return paths
-}
-
-// filterCache finds the filters of the project that a folder is in, and the folder's place there.
-func filterCache(folder string) (cache *ngram.Cache, within string) {
-	abs, _ := filepath.Abs(folder)
-	abs, err := filepath.EvalSymlinks(abs)
-	if err != nil {
-		return nil, ""
-	}
-	for root := abs; root != path.Dir(root); root = path.Dir(root) {
-		if cache := ngram.NewCache(index.Folder(config.UserDirs().Cache, root)); cache.Exists() {
-			return cache, (abs + "/")[len(root)+1:]
-		}
-	}
-	return nil, ""
 }

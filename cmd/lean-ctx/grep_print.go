@@ -33,6 +33,8 @@ func (p *grepPrinter) print(r grep.Result) error {
 		p.printJSON(r)
 	case p.count:
 		p.printCount(r)
+	case p.null:
+		fmt.Fprint(p.out, r.Path, "\x00")
 	case p.names:
 		fmt.Fprintln(p.out, r.Path)
 	default:

@@ -43,15 +43,7 @@ func generatedTree(t *testing.T, r chooser) string {
 		files[r.one("", "a/", "a/deep/", "b/", "b/gen/", ".h/")+r.one("x.go", "y.py", "Z.md", "keep.log", "w.ts", ".rc", "sp ace.txt")] = lines(r.IntN(12)) + r.one("", "", "foo")
 	}
 	files["b/large.txt"] = strings.ReplaceAll(lines(60), "\n\n", "\n"+strings.Repeat("~", 50000)+"\n")
-	for name, text := range files {
-		name = filepath.Join(root, name)
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	writeTree(t, root, files)
 	if err := os.Symlink("..", filepath.Join(root, "a/loop")); err != nil {
 		t.Fatal(err)
 	}

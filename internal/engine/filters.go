@@ -2,9 +2,12 @@ package engine
 
 import (
 	"context"
+	"path/filepath"
 
+	"github.com/leanctx/lean-ctx/index"
 	"github.com/leanctx/lean-ctx/index/ngram"
 	"github.com/leanctx/lean-ctx/index/walk"
+	"github.com/leanctx/lean-ctx/internal/config"
 )
 
 func (p *project) Filters() *ngram.Filters {
@@ -24,4 +27,20 @@ func (p *project) updateFilters(ctx context.Context, listing *walk.Listing) (err
 		return err
 	}
 	return p.filters.Update(ctx, p.root, listing.Files)
+}
+
+// FiltersAbove finds the filters of the project that a folder is in, and the folder's place there.
+// It needs no engine, and creates nothing.
+func FiltersAbove(dirs config.Dirs, folder string) (cache *ngram.Cache, within string) {
+	abs, _ := filepath.Abs(folder)
+	abs, err := filepath.EvalSymlinks(abs)
+	if err != nil {
+		return nil, ""
+	}
+	for root := abs; root != filepath.Dir(root); root = filepath.Dir(root) {
+		if cache := ngram.NewCache(index.Folder(dirs.Cache, root)); cache.Exists() {
+			return cache, (abs + "/")[len(root)+1:]
+		}
+	}
+	return nil, ""
 }

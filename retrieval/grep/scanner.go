@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -28,7 +29,7 @@ type scanner struct {
 	Options
 	ctx             context.Context
 	matcher, except *regex.Matcher
-	buf             []byte
+	buf             *[blockBytes]byte
 	progress
 }
 
@@ -45,13 +46,17 @@ type progress struct {
 	matchEnd  int
 }
 
+var blocks = sync.Pool{New: func() any { return new([blockBytes]byte) }}
+
 func newScanner(ctx context.Context, pattern *regex.Pattern, opts Options) *scanner {
-	s := &scanner{Options: opts, ctx: ctx, matcher: pattern.NewMatcher(), buf: make([]byte, blockBytes)}
+	s := &scanner{Options: opts, ctx: ctx, matcher: pattern.NewMatcher(), buf: blocks.Get().(*[blockBytes]byte)}
 	if opts.Except != nil {
 		s.except = opts.Except.NewMatcher()
 	}
 	return s
 }
+
+func (s *scanner) close() { blocks.Put(s.buf) }
 
 // A descriptor is a bare file: os.Open would add four system calls to the four that a small file takes.
 type descriptor int
@@ -72,7 +77,7 @@ func (s *scanner) search(source Source, emit func(Result)) {
 	} else {
 		err = s.open(source.Path, emit)
 	}
-	if source.Named || !errors.Is(err, fs.ErrNotExist) {
+	if source.Named || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, unix.ENOTDIR) {
 		s.result.Err = err
 	}
 	if s.result.Done = true; s.result.Count > 0 || s.result.Err != nil {

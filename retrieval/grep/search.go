@@ -81,6 +81,7 @@ func Search(ctx context.Context, pattern *regex.Pattern, sources []Source, opts 
 		for range workers {
 			wg.Go(func() {
 				s := newScanner(ctx, pattern, opts)
+				defer s.close()
 				for q.searchNext(ctx, s) {
 				}
 			})
@@ -98,6 +99,13 @@ func Search(ctx context.Context, pattern *regex.Pattern, sources []Source, opts 
 			}
 		}
 	}
+}
+
+// SearchOne searches one source in the caller's goroutine.
+func SearchOne(ctx context.Context, pattern *regex.Pattern, source Source, opts Options, emit func(Result)) {
+	s := newScanner(ctx, pattern, opts)
+	defer s.close()
+	s.search(source, emit)
 }
 
 // batches hands out sources. Each batch has a channel for its results, and order has those channels in turn.
