@@ -24,6 +24,15 @@ const maxFileSize = 1 << 20
 // Load returns the settings in force for a project, or for none if projectRoot is
 // empty. Any mistake in them is an error: falling back to defaults could be less safe.
 func Load(dirs Dirs, projectRoot string) (*Settings, error) {
+	return load(dirs, projectRoot, os.Getenv)
+}
+
+// LoadFiles is Load without the environment.
+func LoadFiles(dirs Dirs, projectRoot string) (*Settings, error) {
+	return load(dirs, projectRoot, func(string) string { return "" })
+}
+
+func load(dirs Dirs, projectRoot string, getenv func(string) string) (*Settings, error) {
 	s := Default()
 	if err := s.loadFile(dirs.ConfigFile(), func([]byte) bool { return true }); err != nil {
 		return nil, err
@@ -35,7 +44,7 @@ func Load(dirs Dirs, projectRoot string) (*Settings, error) {
 		}
 	}
 	for _, key := range Keys {
-		if text := os.Getenv(key.Env); text != "" {
+		if text := getenv(key.Env); text != "" {
 			k := setting{Key: key}
 			if err := s.set(k, k.parse(text), key.Env); err != nil {
 				return nil, fmt.Errorf("%s: %w", key.Env, err)

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -25,3 +26,18 @@ func Decode(data []byte) (text []byte, ok bool) {
 //
 //go:embed textfile.go
 var Source string
+
+// EncodingOf returns the encoding that Decode takes data to be in. It writes the same byte order mark.
+func EncodingOf(data []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(data, []byte("\ufeff")):
+		return unicode.UTF8BOM
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	case utf8.Valid(data):
+		return unicode.UTF8
+	}
+	return charmap.Windows1252
+}
