@@ -14,8 +14,6 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-
-	"github.com/leanctx/lean-ctx/index/ngram"
 )
 
 // grepCases are six kinds of pattern. The first is also asked of a server.
@@ -140,6 +138,9 @@ func (t *track) program(name string, args ...string) runner {
 	}
 }
 
+// warmUp is the time that a server gets to start watching.
+const warmUp = 3 * time.Second
+
 // server starts an MCP server, and returns a call of ctx_search with the default limit.
 func (t *track) server(binary, pattern string) (search runner, stop func() error, err error) {
 	cmd := t.command(binary, "mcp")
@@ -172,7 +173,7 @@ func (t *track) server(binary, pattern string) (search runner, stop func() error
 		return nil, nil, errors.Join(err, stop())
 	}
 	_, _ = io.WriteString(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n") // a failure shows in the next call
-	time.Sleep(ngram.SettleTime)                                                             // the watcher starts
+	time.Sleep(warmUp)
 	return func() (Lap, error) {
 		return ask("tools/call", fmt.Sprintf(`{"name":"ctx_search","arguments":{"pattern":%q}}`, pattern))
 	}, stop, nil

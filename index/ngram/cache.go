@@ -20,9 +20,6 @@ import (
 )
 
 const (
-	// SettleTime is how long after a change a file can get a filter. It can be
-	// rewritten within one tick of its file system's clock, 2 s at worst, and keep its stamp.
-	SettleTime = 2 * time.Second
 	// Files without a filter are simply searched, so the filter file is
 	// rewritten only when they hold more than one part in this many of the bytes.
 	tolerance = 50
@@ -65,8 +62,8 @@ func (c *Cache) Current() *Filters {
 // Update brings the filters up to date with files, the whole listing of root.
 // It does nothing while few are missing, or while another process is at it.
 func (c *Cache) Update(ctx context.Context, root string, files []walk.File) error {
-	settled := c.now().Add(-SettleTime).UnixNano()
-	files = slices.DeleteFunc(slices.Clone(files), func(f walk.File) bool { return f.Changed > settled || f.Size > maxFileBytes })
+	now := c.now()
+	files = slices.DeleteFunc(slices.Clone(files), func(f walk.File) bool { return !f.SettledAt(now) || f.Size > maxFileBytes })
 	old := c.Current()
 	records := make([]record, len(files))
 	var total, missing int64

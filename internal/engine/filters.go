@@ -18,7 +18,7 @@ func (p *project) Filters() *ngram.Filters {
 }
 
 // updateFilters builds grep's filters for the root's whole listing, which it makes if given nil.
-// No query waits for it. Files changed in the last ngram.SettleTime are left for a later call.
+// No query waits for it. Files that have only just changed are left for a later call.
 func (p *project) updateFilters(ctx context.Context, listing *walk.Listing) (err error) {
 	if _, err = p.open(); err == nil && listing == nil {
 		listing, err = p.list(ctx)

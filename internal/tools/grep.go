@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -173,13 +174,11 @@ func (s *GroupedSearch) addPlace(ctx context.Context, env *Env, place string, gl
 func (s *GroupedSearch) filesIn(ctx context.Context, env *Env, dir, abs string, options walk.Options) (files []walk.File, err error) {
 	if options.NoIgnore != env.Settings.Index.RespectGitignore {
 		if watched := env.Project.Watched(ctx); watched != nil && (dir == "." || slices.Contains(watched.Dirs, dir)) {
-			inside := func(p string) bool {
-				return dir == "." || strings.HasPrefix(p, dir) && strings.HasPrefix(p[len(dir):], "/")
-			}
-			files = slices.DeleteFunc(slices.Clone(watched.Files), func(f walk.File) bool { return !inside(f.Path) })
+			prefix := strings.TrimPrefix(dir+"/", "./")
+			files = filesBelow(watched.Files, prefix)
 			// What the index passes over is searched all the same.
 			for _, skip := range watched.Skipped {
-				if inside(skip.Path) && (skip.Reason == walk.Dependencies || skip.Unreadable()) {
+				if strings.HasPrefix(skip.Path, prefix) && (skip.Reason == walk.Dependencies || skip.Unreadable()) {
 					options.Within = append(options.Within, skip.Path)
 				}
 			}
@@ -198,4 +197,10 @@ func (s *GroupedSearch) filesIn(ctx context.Context, env *Env, dir, abs string, 
 		files = append(files, f)
 	}
 	return files, nil
+}
+
+// filesBelow returns the part of a sorted, shared list whose paths have a prefix. Appending to it copies it.
+func filesBelow(files []walk.File, prefix string) []walk.File {
+	files = files[sort.Search(len(files), func(i int) bool { return files[i].Path >= prefix }):]
+	return slices.Clip(files[:sort.Search(len(files), func(i int) bool { return !strings.HasPrefix(files[i].Path, prefix) })])
 }

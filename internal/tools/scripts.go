@@ -104,7 +104,7 @@ func runGlob(ctx context.Context, env *Env, args Args) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	finder, err := find.New(find.Query{Pattern: args.String("pattern")})
+	finder, err := find.New(find.Query{Pattern: args.String("pattern"), Files: true, Dirs: true})
 	if err != nil {
 		return Output{}, err
 	}
@@ -144,11 +144,15 @@ func runTree(ctx context.Context, env *Env, args Args) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
+	finder, err := find.New(find.Query{Files: true, Dirs: true}) // not links, which may leave the root
+	if err != nil {
+		return Output{}, err
+	}
 	folders := pathArgs(args)
 	var lines []string
 	var all notes
 	for _, folder := range folders {
-		dir, paths, notes, err := findIn(ctx, env, args, folder, &find.Finder{})
+		dir, paths, notes, err := findIn(ctx, env, args, folder, finder)
 		if err != nil {
 			return Output{}, err
 		}
