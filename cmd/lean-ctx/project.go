@@ -15,6 +15,7 @@ func openProject(ctx context.Context, path string, options engine.Options) (*eng
 	if err != nil {
 		return nil, "", err
 	}
+	options.Command = true
 	if isTerminal(os.Stderr) {
 		options.Progress = progress()
 	}

@@ -70,7 +70,9 @@ func callCommand() *cobra.Command {
 					return err
 				}
 			}
-			e, err := engine.Open(root, engine.UserOptions())
+			options := engine.UserOptions()
+			options.Command = true
+			e, err := engine.Open(root, options)
 			if err != nil {
 				return err
 			}

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/leanctx/lean-ctx/internal/config/tomledit"
+
+	"github.com/leanctx/lean-ctx/internal/spelling"
 )
 
 // setting is a key with its *, if it has one, filled in.
@@ -35,28 +37,11 @@ func lookup(name string) (setting, error) {
 	}
 	// A key under the wrong table is as likely as a misspelt one, so the last parts count double.
 	last := func(s string) string { return s[strings.LastIndexByte(s, '.')+1:] }
-	far := func(k Key) int { return distance(name, k.Name) + 2*distance(last(name), last(k.Name)) }
+	far := func(k Key) int {
+		return spelling.Distance(name, k.Name) + 2*spelling.Distance(last(name), last(k.Name))
+	}
 	nearest := slices.MinFunc(Keys, func(a, b Key) int { return far(a) - far(b) })
 	return setting{}, fmt.Errorf("unknown setting %q; the nearest is %q", name, nearest.Name)
-}
-
-// distance is Levenshtein's.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }
 
 // set stores a value as TOML decodes it, if it suits the key.

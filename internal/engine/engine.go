@@ -28,6 +28,8 @@ type Options struct {
 	AllowWrite, AllowExec bool
 	// Watch keeps the index fresh in the background from its first use on. It suits a long-lived engine.
 	Watch bool
+	// Command keeps the read cache on disk, for the next command to find.
+	Command bool
 	// Progress is told of each file that is parsed.
 	Progress func(done, total int)
 }
@@ -72,7 +74,7 @@ func Open(root string, options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{root: j.Root(), options: options}
-	e.state = tools.NewState(e.root, options.Dirs)
+	e.state = tools.NewState(e.root, options.Dirs, options.Command)
 	e.stopped, e.stop = context.WithCancel(context.Background())
 	return e, nil
 }

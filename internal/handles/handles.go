@@ -50,7 +50,7 @@ func (s Store) Put(text string) (handle string, err error) {
 	if err != nil {
 		return "", err
 	}
-	sweep(dir)
+	Sweep(dir)
 	// No fsync, which would cost more than most commands: Open checks the hash instead.
 	file, err := os.CreateTemp(dir, "new")
 	if err != nil {
@@ -92,8 +92,8 @@ func hash(data []byte) string {
 	return fmt.Sprintf("%0*d", digits, binary.BigEndian.Uint64(sum[:])%1e12)
 }
 
-// sweep removes what has expired, and the oldest of what is over the caps.
-func sweep(dir string) {
+// Sweep removes from a folder what is older than a day, and the oldest of what is over the caps.
+func Sweep(dir string) {
 	entries, _ := os.ReadDir(dir) // the next Put tries again
 	var files []fs.FileInfo
 	for _, entry := range entries {

@@ -50,10 +50,11 @@ func New(options Options) *Server {
 func describe(tool *tools.Tool) mcp.Tool {
 	described := mcp.NewToolWithRawSchema(tool.Name, tool.Description, tool.Schema())
 	// Left out, these hints mean a tool that destroys things out in the world.
+	readOnly := tool.Gate == tools.Open || tool.ReadOnly
 	described.Annotations = mcp.ToolAnnotation{
-		ReadOnlyHint:    new(tool.Gate == tools.Open),
-		DestructiveHint: new(tool.Gate != tools.Open),
-		IdempotentHint:  new(tool.Gate == tools.Open),
+		ReadOnlyHint:    new(readOnly),
+		DestructiveHint: new(!readOnly),
+		IdempotentHint:  new(readOnly),
 		OpenWorldHint:   new(tool.Gate == tools.Exec),
 	}
 	if tool.Profile == tools.Minimal { // Claude Code otherwise shows only their names

@@ -8,13 +8,12 @@ type State struct {
 	readState
 }
 
-// NewState returns an empty state. Making one touches no file.
-func NewState(root string, dirs config.Dirs) *State {
-	return &State{newShellState(root, dirs), newReadState(root, dirs)}
+// NewState returns the state of a server or, if command is set, of one command among many. Making one touches no file.
+func NewState(root string, dirs config.Dirs, command bool) *State {
+	return &State{newShellState(root, dirs), newReadState(root, dirs, command)}
 }
 
-// Close ends what the tools left running, and saves what they learned.
+// Close ends what the tools left running.
 func (s *State) Close() {
 	s.shellState.close()
-	s.readState.close()
 }

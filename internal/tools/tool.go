@@ -13,6 +13,8 @@ type Tool struct {
 	Description string
 	Params      []Param
 	Gate        Gate
+	// ReadOnly marks a tool that changes nothing although it has a gate.
+	ReadOnly bool
 	// Profile is the smallest profile that lists the tool.
 	Profile Profile
 	// Run gets arguments that fit Params. Its text and its error are redacted afterwards.
