@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -28,6 +29,19 @@ func (t tag) isType() bool {
 	return slices.Contains(typeKinds, t.Kind) || t.Language == "TypeScript" && t.Kind == "alias"
 }
 
+// misreadings match "kind name: line" for tags that ctags gives to what defines no function or type.
+var misreadings = map[string]*regexp.Regexp{
+	"Sh":         regexp.MustCompile(`^function \w+=:`),                                                  // an empty array
+	"JavaScript": regexp.MustCompile(`^class .*: (?:(?:export |const |let |var )*[\w.'"-]+ ?[=:] ?)\{`),  // an object literal
+	"TypeScript": regexp.MustCompile(`^alias .*: (type [\w$]+( as [\w$]+)?,$|(import|export) \{)`),       // an item of an import or export list
+	"Haskell":    regexp.MustCompile(`^\w+ (class|instance|deriving|family|infix[lr]?|foreign):|: \$\(`), // a keyword, or a splice
+}
+
+func (t tag) isMisread(line []byte) bool {
+	pattern := misreadings[t.Language]
+	return pattern != nil && pattern.MatchString(fmt.Sprintf("%s %s: %s", t.Kind, t.Name, line))
+}
+
 // readTags returns each file's functions, methods and types, less the anonymous ones and those inside a function.
 func readTags(paths []string) (map[string][]tag, error) {
 	ctags := exec.Command("ctags", "--options=NONE", "--output-format=json", "--fields=+nel", "--extras=-{anonymous}", "--sort=no", "-L", "-", "-f", "-")
@@ -44,7 +58,7 @@ func readTags(paths []string) (map[string][]tag, error) {
 			return nil, err
 		}
 		local := tag{Kind: t.ScopeKind, Language: t.Language}.isFunction() || t.Path == function.Path && function.Line < t.Line && t.Line <= function.End
-		if local || !t.isFunction() && !t.isType() {
+		if local || t.Name == "<lambda>" || !t.isFunction() && !t.isType() {
 			continue
 		}
 		if t.isFunction() {

@@ -25,8 +25,9 @@ import (
 
 // tally is one language's totals.
 type tally struct {
-	files, unparsed, bytes, tags, listed int
-	elapsed                              time.Duration
+	files, unparsed, bytes       int
+	tags, listed, local, misread int
+	elapsed                      time.Duration
 }
 
 func main() {
@@ -42,15 +43,20 @@ func main() {
 		}
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "language\tfiles\tpartly unparsed\tMB/s\ttags\tlisted")
+	fmt.Fprintln(table, "language\tfiles\tpartly unparsed\tMB/s\ttags\tlisted\tlocal\tmisread\tof all\tless local\tless both")
 	for _, language := range slices.Sorted(maps.Keys(tallies)) {
-		t, share := tallies[language], "-"
-		if t.tags > 0 {
-			share = fmt.Sprintf("%.1f%%", 100*float64(t.listed)/float64(t.tags))
-		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%.1f\t%d\t%s\n", language, t.files, t.unparsed, float64(t.bytes)/1e6/t.elapsed.Seconds(), t.tags, share)
+		t := tallies[language]
+		fmt.Fprintf(table, "%s\t%d\t%d\t%.1f\t%d\t%d\t%d\t%d\t%s\t%s\t%s\n", language, t.files, t.unparsed, float64(t.bytes)/1e6/t.elapsed.Seconds(),
+			t.tags, t.listed, t.local, t.misread, share(t.listed, t.tags), share(t.listed, t.tags-t.local), share(t.listed, t.tags-t.local-t.misread))
 	}
 	table.Flush()
+}
+
+func share(part, whole int) string {
+	if whole == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole))
 }
 
 // measure adds the code files that the index would take from dir.
@@ -88,10 +94,7 @@ func measure(dir string, tallies map[string]*tally, showMissed bool) error {
 		t.elapsed += time.Since(start)
 		t.files, t.bytes, t.unparsed = t.files+1, t.bytes+len(text), t.unparsed+min(1, len(file.Unparsed))
 		for _, tag := range tags[path] {
-			t.tags++
-			if lists(file, tag) {
-				t.listed++
-			} else if showMissed {
+			if t.count(file, text, tag) && showMissed {
 				fmt.Printf("%s %s:%d %s %s: %.100s\n", file.Language, path, tag.Line, tag.Kind, tag.Name, lineOf(text, tag.Line))
 			}
 		}
@@ -99,11 +102,39 @@ func measure(dir string, tallies map[string]*tally, showMissed bool) error {
 	return nil
 }
 
-// lists reports whether a symbol of the tag's name holds the tag's line.
+// count adds one tag, and reports whether it is a definition that was missed.
+func (t *tally) count(file *syntax.File, text []byte, tag tag) (missed bool) {
+	t.tags++
+	switch {
+	case lists(file, tag):
+		t.listed++
+	case isLocal(file, tag):
+		t.local++
+	case tag.isMisread(lineOf(text, tag.Line)):
+		t.misread++
+	default:
+		return true
+	}
+	return false
+}
+
+// isLocal catches the local tags that ctags gives no scope, as it does inside callbacks.
+func isLocal(file *syntax.File, t tag) bool {
+	for i := file.SymbolAt(t.Line); i >= 0; i = file.Symbols[i].Parent {
+		// Ctags' reading of C's family is exact, so there the parser's own ranges excuse nothing.
+		if s := &file.Symbols[i]; s.Kind.Callable() && s.HeadLast < t.Line && t.Language != "C" && t.Language != "C++" {
+			return true
+		}
+	}
+	return false
+}
+
+// lists reports whether a symbol of the tag's name holds the tag's line. Ctags
+// names "TEST(parses) {" after the macro, with which its signature starts.
 func lists(file *syntax.File, t tag) bool {
 	name := bare(t.Name)
 	return slices.ContainsFunc(file.Symbols, func(s syntax.Symbol) bool {
-		return s.Lines.First <= t.Line && t.Line <= s.Lines.Last && bare(s.Name) == name
+		return s.Lines.First <= t.Line && t.Line <= s.Lines.Last && (bare(s.Name) == name || strings.HasPrefix(s.Signature, name+"("))
 	})
 }
 

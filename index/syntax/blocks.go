@@ -25,10 +25,6 @@ func (c *code) testName(i int) int {
 			return 0
 		}
 		return name
-	case "TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TEST_IMPL", "BOOST_AUTO_TEST_CASE":
-		if c.kind(name-1) == '(' && c.kind(name) == word && c.kind(c.next(name-1)) == '{' {
-			return name
-		}
 	case "": // ScalaTest: "a stack" should "pop" in {
 		if c.kind(i) == literal && c.family == kotlinFamily && strings.Contains(" in should when must ", " "+c.word(i+1)+" ") {
 			if c.kind(i+2) == literal {
@@ -36,8 +32,17 @@ func (c *code) testName(i int) int {
 			}
 			return i
 		}
+	default:
+		if c.isMacroFunction(i) && (strings.Contains(w, "TEST") || strings.Contains(w, "BENCH")) {
+			return name
+		}
 	}
 	return 0
+}
+
+// isMacroFunction reports whether token i starts a C function that a macro declares, as in "HANDLER(name) {".
+func (c *code) isMacroFunction(i int) bool {
+	return c.family == cFamily && c.kind(i+1) == '(' && c.kind(i+2) == word && c.is(i+3, ",)") && c.kind(c.next(i+1)) == '{' && isShouted(c.word(i))
 }
 
 func (c *code) testTitle(name int) string {
@@ -52,6 +57,9 @@ func (c *code) testTitle(name int) string {
 
 // namedBlock recognises a route or a task: `get "/users" do`, `task :build do` and `app.get("/users", () => {`.
 func (c *code) namedBlock(i int) definition {
+	if c.isMacroFunction(i) && c.is(i-1, ";})\x00") {
+		return definition{kind: Function, name: i + 2, text: c.word(i + 2)}
+	}
 	if c.kind(i) != word || c.blocks != ended && c.family != scriptFamily {
 		return definition{}
 	}

@@ -17,9 +17,12 @@ type definition struct {
 	symbol      int
 }
 
+// companion is the name that Kotlin gives an unnamed companion object.
+const companion = "Companion"
+
 // nameFrom names d after the tokens from first to last, which may be qualified or an operator.
 func (c *code) nameFrom(d *definition, first, last int) {
-	for first < last && c.is(first, "&'([") || first < last && (c.kind(first-1) == '\'' || c.word(first) == "mut" || c.word(first) == "dyn") {
+	for first < last && c.is(first, "&'([.") && c.kind(first+1) != ']' || first < last && (c.kind(first-1) == '\'' || c.word(first) == "mut" || c.word(first) == "dyn") {
 		first++
 	}
 	for {
@@ -37,7 +40,7 @@ func (c *code) nameFrom(d *definition, first, last int) {
 	} else if c.kind(first) == word && c.is(first+1, "<[(") {
 		last = first
 	}
-	d.name, d.text = first, strings.Join(strings.Fields(strings.Trim(c.slice(first, min(last, first+12)), "\"'`")), " ")
+	d.name, d.text = first, strings.Join(strings.Fields(strings.Trim(c.slice(first, min(last, first+20)), "\"'`")), " ")
 }
 
 // define turns what the readers found into symbols, and returns those definitions in order.
@@ -147,6 +150,9 @@ func (c *code) describe(s *Symbol, d *definition, parent definition) {
 	inType := parent.kind.IsType() || parent.kind == Impl
 	if s.Owner == "" && s.Kind != Test && (inType || parent.kind == Module && c.blocks == ended || parent.kind == Variable && s.Kind == Method) {
 		s.Owner = parent.text
+		if parent.text == companion { // its members are called on the class
+			s.Owner = c.Symbols[parent.symbol].Owner
+		}
 	}
 	switch {
 	case s.Kind == Function && (inType || d.owner != "" && c.family != luaFamily):

@@ -15,7 +15,7 @@ type dialect struct {
 	chars       bool   // an apostrophe opens one character, or else nothing
 	oddStarts   string // the first bytes of the strings that oddString knows
 	oddString   func(text []byte, at int) Span
-	textOnly    bool // there are no definitions to look for
+	textOnly    bool // its tokens are not read
 
 	// Tokens.
 	inWords      string // punctuation that may follow a letter in a name

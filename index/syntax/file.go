@@ -59,6 +59,8 @@ var kindNames = [...]string{"block", "function", "method", "class", "struct", "i
 
 func (k Kind) String() string { return kindNames[k] }
 
+func kindNamed(name string) Kind { return Kind(slices.Index(kindNames[:], name)) }
+
 // Callable reports whether symbols of this kind hold code that runs when called.
 func (k Kind) Callable() bool { return k == Function || k == Method || k == Macro || k == Test }
 
@@ -70,8 +72,8 @@ type Symbol struct {
 	Name      string
 	Owner     string // the type or class that it belongs to, if any
 	Kind      Kind
-	Parent    int // index of the enclosing symbol, or -1
-	Lines     Lines
+	Parent    int    // index of the enclosing symbol, or -1
+	Lines     Lines  // without the comments and decorators above
 	HeadLast  int    // the last line of the signature
 	Signature string // the declaration without its body, on one line
 	Exported  bool

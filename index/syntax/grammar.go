@@ -4,7 +4,6 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"slices"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -86,12 +85,15 @@ func (c *code) readGrammar() (found []definition, complete bool) {
 			case "keyword":
 				keyword = c.word(first)
 			default:
-				d.kind, d.first, d.last = Kind(slices.Index(kindNames[:], name)), first, last
+				d.kind, d.first, d.last = kindNamed(name), first, last
 				d.doubtful = !complete && capture.Node.HasError()
 			}
 		}
 		if keyword != "" {
 			d.kind = keywordKind(keyword)
+		}
+		if d.doubtful && d.kind.Callable() && c.family == cFamily && !c.is(c.afterAngles(d.name+1), "(") && c.operatorEnd(d.name) == 0 {
+			continue // a namespace or class after an unknown macro
 		}
 		if d.kind != Block && d.first <= d.name && d.name <= d.last {
 			found = append(found, d)
@@ -123,7 +125,7 @@ func (c *code) markUnparsed(lines Lines) {
 // declarator finds the name in a C declarator, such as "*f(int)", "(*f)(int)" or "x[] = {1}".
 func (c *code) declarator(d *definition, first, last int) {
 	i := first
-	for i < last && (c.kind(i) != word && c.kind(i) != '~' || c.word(i) == "const") {
+	for i < last && (c.kind(i) != word && c.kind(i) != '~' || c.word(i) == "const" || c.kind(i+1) == '*') {
 		i++
 	}
 	end := i
@@ -144,7 +146,7 @@ func (c *code) operatorEnd(i int) int {
 	if c.word(i) != "operator" {
 		return 0
 	}
-	for end := i + 1; end < i+12; end++ {
+	for end := i + 1; end < i+20; end++ {
 		if c.kind(end+1) == '(' {
 			return end
 		}

@@ -22,6 +22,9 @@ func (c *code) readHaskell() (found []definition) {
 			found[n].last = d.last // another equation
 		default:
 			found = append(found, d)
+			if d.kind == Type {
+				found = c.recordFields(found, d)
+			}
 			if d.kind == Trait || d.kind == Impl {
 				memberIndent, classEnd = 0, d.last
 			}
@@ -79,4 +82,19 @@ func (c *code) haskellDeclaration(first, last int) definition {
 		return definition{}
 	}
 	return d
+}
+
+// recordFields appends the fields of the type d, each of which is also a function that reads it.
+func (c *code) recordFields(found []definition, d definition) []definition {
+	for open := d.name; open < d.last; open = c.next(open) {
+		for i, end := open+1, c.next(open)-1; c.kind(open) == '{' && i < end; i++ {
+			field := definition{kind: Variable, text: c.word(i), name: i, first: i}
+			for i < end && c.kind(i) != ',' {
+				i = c.next(i)
+			}
+			field.last = i - 1
+			found = append(found, field)
+		}
+	}
+	return found
 }

@@ -44,6 +44,7 @@ type language struct {
 	dialect  *dialect
 	grammar  func() *sitter.Language
 	queries  string // the files in queries/ that find its definitions
+	outline  outline
 
 	compile sync.Once
 	query   *query
@@ -89,12 +90,12 @@ var languages = []language{
 	{name: "powershell", files: ".ps1 .psm1", dialect: &shellDialect},
 	{name: "ocaml", files: ".ml .mli", dialect: &mlDialect},
 	{name: "fsharp", files: ".fs .fsi .fsx", dialect: &mlDialect},
-	{name: "erlang", files: ".erl .hrl", dialect: &dialect{comment: "%", quotes: `"`}},
+	{name: "erlang", files: ".erl .hrl", dialect: &dialect{family: haskellFamily, comment: "%", quotes: `"`}},
 	{name: "lisp", files: ".clj .cljs .cljc .el .lisp .scm .rkt", dialect: &dialect{comment: ";", long: `"`, inWords: "-?!*"}},
-	{name: "sql", files: ".sql", dialect: &dialect{comment: "--", open: "/*", close: "*/", quotes: `'`, textOnly: true}},
-	{name: "assembly", files: ".s .asm", dialect: &dialect{comment: "//", open: "/*", close: "*/", quotes: `"`, textOnly: true}},
-	{name: "make", files: ".mk makefile gnumakefile", dialect: &configDialect},
-	{name: "cmake", files: ".cmake cmakelists.txt", dialect: &configDialect},
+	{name: "sql", files: ".sql", dialect: &dialect{comment: "--", open: "/*", close: "*/", quotes: `'`, textOnly: true}, outline: sqlOutline},
+	{name: "assembly", files: ".s .asm", dialect: &dialect{comment: "//", open: "/*", close: "*/", quotes: `"`, textOnly: true}, outline: assemblyOutline},
+	{name: "make", files: ".mk makefile gnumakefile", dialect: &configDialect, outline: makeOutline},
+	{name: "cmake", files: ".cmake cmakelists.txt", dialect: &configDialect, outline: cmakeOutline},
 	{name: "markdown", files: ".md .markdown .mdx .mdc", category: Prose},
 	{name: "rst", files: ".rst", category: Prose},
 	{name: "asciidoc", files: ".adoc .asciidoc", category: Prose},
@@ -106,7 +107,7 @@ var languages = []language{
 	{name: "ini", files: ".ini .cfg .conf .properties .editorconfig", category: Data, dialect: &configDialect},
 	{name: "xml", files: ".xml .xsd .svg .plist .csproj .props .targets", category: Data},
 	{name: "csv", files: ".csv .tsv", category: Data},
-	{name: "hcl", files: ".tf .tfvars .hcl", category: Data, dialect: &configDialect},
+	{name: "hcl", files: ".tf .tfvars .hcl", category: Data, dialect: &configDialect, outline: hclOutline},
 	{name: "dockerfile", files: ".dockerfile dockerfile containerfile", category: Data, dialect: &configDialect},
 	{name: "lock", files: ".lock .sum", category: Data},
 }

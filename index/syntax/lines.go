@@ -18,7 +18,7 @@ func (c *code) readLines(found []definition, complete bool) []definition {
 		if known, ok := byName[i]; ok && found[known].kind.Callable() && !found[known].doubtful {
 			bodyEnd = max(bodyEnd, found[known].last)
 		}
-		if !c.tokens[i].first || c.kind(i-1) == '\\' {
+		if !c.tokens[i].first || c.isContinued(i) {
 			continue
 		}
 		d := c.declaration(i, i <= bodyEnd, !complete)
@@ -26,7 +26,10 @@ func (c *code) readLines(found []definition, complete bool) []definition {
 			continue
 		}
 		known, ok := byName[d.name]
-		if ok && !found[known].doubtful && d.kind != Test {
+		if !ok && c.isMacroFunction(i) {
+			known, ok = byName[i]
+		}
+		if ok && !found[known].doubtful && d.kind != Test && !c.isMacroFunction(i) {
 			continue
 		}
 		if d.first, d.last = i, c.blockEnd(i); d.name > d.last {
@@ -61,7 +64,7 @@ func keywordKind(w string) Kind {
 		return Trait
 	case "enum":
 		return Enum
-	case "type", "typealias", "typedef":
+	case "type", "typealias", "typedef", "typep", "opaque":
 		return Type
 	case "impl", "extension", "defimpl":
 		return Impl
@@ -96,7 +99,7 @@ func (c *code) afterModifiers(i int) int {
 			i = c.next(i + 1)
 		case isModifier(w) && c.kind(i+1) == word && w != "local", keywordKind(c.word(i+1)) != Block && !c.startsLine(i+1) && (w == "local" || w == "const" || w == "enum" || w == "class" || w == "operator" || w == "fun" && c.word(i+1) == "interface"):
 			i++
-		case c.family == cFamily && isShouted(w) && keywordKind(c.word(i+1)) != Block:
+		case c.family == cFamily && isShouted(w) && (keywordKind(c.word(i+1)) != Block || c.word(i+1) == "template"):
 			i++
 		default:
 			return i
@@ -115,7 +118,7 @@ func (c *code) declaration(i int, inBody, guess bool) (d definition) {
 	}
 	d, guess = definition{}, guess && !inBody
 	if c.isDirective(i) {
-		if guess && c.word(i+1) == "define" && c.kind(i+3) == '(' && c.tokens[i+2].end == c.tokens[i+3].start {
+		if guess && c.word(i+1) == "define" && c.takesArguments(i+2) {
 			d.kind = Macro
 			c.nameFrom(&d, i+2, i+2)
 		}
@@ -125,8 +128,17 @@ func (c *code) declaration(i int, inBody, guess bool) (d definition) {
 		i++
 	}
 	i = c.afterModifiers(i)
+	if c.kind(i) == member && c.family == cFamily { // ::std::string f()
+		i++
+	}
 	if c.kind(i) != word {
 		return d
+	}
+	if guess && c.family == cFamily && (c.word(i) == "typedef" || c.word(i) == "using") {
+		return c.typeAlias(i)
+	}
+	if c.word(i) == "object" && c.word(i-1) == "companion" && c.kind(i+1) != word {
+		return definition{kind: Class, name: i, text: companion}
 	}
 	if d = c.afterKeyword(i); d.kind != Block {
 		// Rust's items are mostly inside macro calls in some crates.
@@ -164,7 +176,7 @@ func (c *code) afterKeyword(i int) (d definition) {
 			}
 		}
 	}
-	if c.kind(name) != word || c.startsLine(name) || isKeyword(c.word(name)) && !c.is(name+1, "(<.") {
+	if c.kind(name) != word || c.startsLine(name) || c.kind(c.pathEnd(name)+1) == member || isKeyword(c.word(name)) && !c.is(name+1, "(<.") {
 		return definition{}
 	}
 	last := c.pathEnd(name)
@@ -175,6 +187,23 @@ func (c *code) afterKeyword(i int) (d definition) {
 	}
 	d.kind = kind
 	c.nameFrom(&d, name, last)
+	return d
+}
+
+// typeAlias recognises C's "typedef int name;", "typedef int (*name)(void);" and "using name = int;".
+func (c *code) typeAlias(i int) (d definition) {
+	name := i + 1
+	for j := name; c.word(i) == "typedef" && j < i+2000 && !c.is(j, ";\x00"); j = max(c.afterAngles(j), c.next(j)) {
+		if c.kind(j) == word {
+			name = j
+		} else if c.kind(j) == '(' && c.kind(c.next(j)) == '(' {
+			name = c.next(j) - 2
+		}
+	}
+	if c.kind(name) == word && (c.word(i) == "typedef" || c.kind(name+1) == '=') {
+		d.kind = Type
+		c.nameFrom(&d, name, name)
+	}
 	return d
 }
 
@@ -274,7 +303,7 @@ func (c *code) blockEnd(i int) int {
 	for j = c.next(j); c.kind(j) != 0; j = c.next(j) {
 		if t := &c.tokens[j]; int(t.match) < j || c.blocks == braces && c.kind(j-1) == ';' {
 			break
-		} else if !t.first || c.indent(j) > indent || c.kind(j-1) == '\\' {
+		} else if !t.first || c.indent(j) > indent || c.isContinued(j) {
 			continue
 		}
 		switch w := c.word(j); {

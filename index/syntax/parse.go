@@ -29,9 +29,12 @@ func parse(lang *language, text []byte) *File {
 		p.readProse()
 	case p.lang.dialect != nil:
 		p.scan()
-		if p.lang.name == "go" {
+		switch {
+		case p.lang.name == "go":
 			p.readGo()
-		} else if !p.lang.dialect.textOnly {
+		case p.lang.outline != nil:
+			p.readOutline(p.lang.outline())
+		case !p.lang.dialect.textOnly:
 			p.readCode(0)
 		}
 	}
@@ -43,8 +46,7 @@ func parse(lang *language, text []byte) *File {
 // grammar reads the declarations; bodies, which are most of the text and would
 // cost it ten times as much, are read from their tokens.
 func (p *parser) readCode(offset int) {
-	c := &code{parser: p, dialect: p.lang.dialect, source: string(p.text)}
-	c.tokenize(offset)
+	c := p.tokenized(offset)
 	defer c.release()
 	found, complete := c.readGrammar()
 	c.readImports()

@@ -45,12 +45,17 @@ func (c *code) skeleton() *skeleton {
 			drop(Span{int(t.end), int(c.tokens[i].start)}, " ")
 		case t.kind == '{' || t.kind == '}' || t.kind == ';':
 			afterKeyword = false
-		case c.preprocessor && c.isNoise(i):
-			last := i
-			if t.first && t.kind == '#' {
-				last = c.restOfLine(i)
+		case c.isDirective(i) && c.word(i+1) == "define":
+			head, last := i+2, c.restOfLine(i)
+			if c.takesArguments(head) {
+				head = c.next(head+1) - 1
 			}
-			drop(Span{int(t.start), int(c.tokens[last].end)}, " ")
+			if head < last {
+				drop(Span{int(c.tokens[head].end), int(c.tokens[last].end)}, " 0")
+			}
+			i = last
+		case c.preprocessor && c.noiseEnd(i) > i:
+			drop(Span{int(t.start), int(c.tokens[c.noiseEnd(i)-1].end)}, " ")
 		case t.kind != word:
 		case c.blocks == braces:
 			kind := keywordKind(c.word(i))
@@ -102,17 +107,37 @@ func (c *code) statementIndent(i int) int {
 	return least
 }
 
-// isNoise reports whether token i starts a conditional directive, or is a macro
-// that stands where the grammar allows no name, as in "API_EXPORT int f()".
-func (c *code) isNoise(i int) bool {
+// noiseEnd returns the token after the directive at token i, or after a macro that
+// stands where the grammar allows no name, as in "API_EXPORT int f()". Otherwise it returns i.
+func (c *code) noiseEnd(i int) int {
 	if c.isDirective(i) {
-		return c.word(i+1) != "define"
+		return c.restOfLine(i) + 1
 	}
 	w := c.word(i)
-	if c.family != cFamily || len(w) < 4 || !isShouted(w) || c.kind(i+1) != word || c.word(i-1) == "define" {
-		return false
+	if c.family != cFamily || len(w) < 4 || !isShouted(w) {
+		return i
 	}
-	return strings.Contains(w, "_") && (c.startsLine(i+1) || !c.is(i+2, ";,=)[(") || c.word(i+1) == "operator")
+	end := i + 1
+	if c.kind(end) == '(' {
+		end = c.next(end)
+	}
+	switch {
+	case c.kind(i-1) == '(' && c.kind(i+1) == '*' && c.kind(i+3) == ')' && c.kind(i+4) == '(': // (WINAPI *f)(int)
+	case c.kind(i-1) == word && c.kind(i+1) == word && c.kind(i+2) == '(' && c.word(i-1) != "const" && !isModifier(c.word(i-1)) && !strings.Contains(c.word(i-1), "_"), // DWORD WINAPI f(
+		c.word(i+1) == "static":
+	case !strings.Contains(w, "_"):
+		return i
+	case c.startsLine(i) && c.startsLine(end) && c.is(end, "w#}\x00"):
+	case c.kind(end) == word && (!c.is(end+1, ";,=)[(") || c.word(end) == "operator"):
+	default:
+		return i
+	}
+	return end
 }
 
-func isShouted(w string) bool { return w != "" && isUpper(w[0]) && w == strings.ToUpper(w) }
+// takesArguments reports whether the name of a macro at token i is followed at once by its parameters.
+func (c *code) takesArguments(i int) bool {
+	return c.kind(i+1) == '(' && c.tokens[i].end == c.tokens[i+1].start
+}
+
+func isShouted(w string) bool { return len(w) > 1 && isUpper(w[0]) && w == strings.ToUpper(w) }

@@ -38,6 +38,12 @@ var tokenBuffers = sync.Pool{New: func() any { return new([]lexeme) }}
 
 func (c *code) release() { tokenBuffers.Put(&c.tokens) }
 
+func (p *parser) tokenized(offset int) *code {
+	c := &code{parser: p, dialect: p.lang.dialect, source: string(p.text)}
+	c.tokenize(offset)
+	return c
+}
+
 func (c *code) tokenize(offset int) {
 	buffer := tokenBuffers.Get().(*[]lexeme)
 	c.tokens, *buffer = (*buffer)[:0], nil
@@ -200,10 +206,15 @@ func (c *code) previous(i int) int {
 
 // restOfLine returns the last token of i's line, counting groups and backslashes as part of it.
 func (c *code) restOfLine(i int) int {
-	for i = c.next(i); !c.startsLine(i) || c.kind(i-1) == '\\' && c.kind(i) != 0; {
+	for i = c.next(i); !c.startsLine(i) || c.isContinued(i); {
 		i = c.next(i)
 	}
 	return min(i, len(c.tokens)) - 1
+}
+
+// isContinued reports whether a backslash joins the line of token i to the one before.
+func (c *code) isContinued(i int) bool {
+	return c.kind(i-1) == '\\' && c.kind(i) != 0 && (!c.tokens[i].first || !c.blank(int(c.tokens[i-1].line)+1))
 }
 
 func (c *code) indent(i int) int { return indentation(c.line(int(c.tokens[i].line))) }

@@ -4,3 +4,4 @@
 (secondary_constructor "constructor" @name) @method
 (property_declaration (variable_declaration (simple_identifier) @name)) @variable
 (type_alias (type_identifier) @name) @type
+(companion_object (type_identifier) @name) @class
