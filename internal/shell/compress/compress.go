@@ -68,6 +68,9 @@ func (pl plan) apply(text string, in Input) string {
 	}
 	pinDiffs(p)
 	pinJSON(p)
+	if general {
+		foldReports(p)
+	}
 	var rules []rule
 	for _, row := range pl.rows() {
 		for _, pass := range row.passes {
@@ -81,7 +84,9 @@ func (pl plan) apply(text string, in Input) string {
 		foldLibraryFrames(p)
 		if general {
 			groupDiagnostics(p)
+			trimCodeFrames(p)
 			mergeLintRows(p)
+			foldWarnings(p)
 			foldTemplates(p)
 			foldRepeats(p)
 		}

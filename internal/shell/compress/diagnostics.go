@@ -1,9 +1,6 @@
 package compress
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 var (
 	// "place: message". A bare "file:line:" needs a severity, as tracebacks and test logs look the same.
@@ -13,21 +10,21 @@ var (
 		`(\[(?:ERROR|WARNING)\] )(\S+:\[\d+,\d+\]) (\S.*)`,
 	)
 	// rustc and ruff put the place under the message.
-	placeBelow = lazy(`^ *--> (\S.*:\d+:\d+)$`)
-	// What gcc prints above a diagnostic.
-	enclosing = anyOf(`\S+: (?:In (?:member )?function|At top level)`, `In file included from `, ` +from \S+:\d+[,:]$`)
+	placeBelow     = lazy(`^ *--> (\S.*:\d+:\d+)$`)
+	continuesBlock = anyOf(`\d+ +[-+~|]`, `\.\.\.$`, `-{20,}$`, `(?:help|note|info): `)
+	isNote         = anyOf(`[^\s:]+:\d+(?::\d+)?: note: `, `\[(?:ERROR|WARNING)\]   `)
 
-	sourceLine  = anyOf(` *\d+ \|`, `\.\.\.$`)
-	fixLine     = anyOf(` *\d* [-+~](?: |$)`)
+	sourceLine  = anyOf(` *\d+ +\|`, `\.\.\.$`)
+	addedLine   = anyOf(` *\d+ +[+~](?: |$)`)
+	removedLine = anyOf(` *\d+ +-(?: |$)`)
 	markLine    = anyOf(` +\|`)
-	caretLine   = anyOf(`\s*[~^]+\s*$`)
-	severeWords = anyOf(`(?:fatal )?error`)
+	caretLine   = anyOf(`\s*[~^][~^ ]*$`)
 )
 
 // A diagnostic is a compiler's or linter's message, with the lines under it.
 type diagnostic struct {
-	place, message string
-	body, end      int
+	place, message   string
+	start, body, end int
 }
 
 // diagnosticAt reads the diagnostic that starts at line i.
@@ -37,26 +34,22 @@ func diagnosticAt(p *page, i int) (d diagnostic, ok bool) {
 		return d, false
 	}
 	if m := placeBelow().FindStringSubmatch(p.text(i + 1)); m != nil {
-		d = diagnostic{place: m[1], message: s, body: i + 2, end: i + 2}
-		for p.text(d.end) != "" && !p.lines[d.end].pinned && (indent(p.text(d.end)) > 0 || continuesBlock().MatchString(p.text(d.end))) {
+		d = diagnostic{place: m[1], message: s, start: i, body: i + 2, end: i + 2}
+		for p.isOpen(d.end) && (indent(p.text(d.end)) > 0 || continuesBlock().MatchString(p.text(d.end))) {
 			d.end++
 		}
-		return d, true
+		return d, p.isOpen(i + 1)
 	}
 	m := placeFirst().FindStringSubmatch(s)
 	if m == nil {
 		return d, false
 	}
-	d = diagnostic{place: m[1] + m[3] + m[6], message: m[5] + m[2] + m[4] + m[7], body: i + 1, end: i + 1}
-	for d.end < len(p.lines) && !p.lines[d.end].pinned {
-		s := p.text(d.end)
-		switch {
-		case indent(s) > 0, sourceLine().MatchString(s), isNote().MatchString(s):
-			d.end++
+	d = diagnostic{place: m[1] + m[3] + m[6], message: m[5] + m[2] + m[4] + m[7], start: i, body: i + 1}
+	for d.end = wrappedEnd(p, d.body); d.end < len(p.lines) && !p.lines[d.end].pinned; d.end++ {
+		switch s := p.text(d.end); {
+		case indent(s) > 0, sourceLine().MatchString(s), caretLine().MatchString(s), isNote().MatchString(s):
 		case caretLine().MatchString(p.text(d.end+1)) && !placeFirst().MatchString(s):
-			d.end += 2
 		case s == "" && caretLine().MatchString(p.text(d.end+2)):
-			d.end++
 		default:
 			return d, true
 		}
@@ -64,17 +57,55 @@ func diagnosticAt(p *page, i int) (d diagnostic, ok bool) {
 	return d, true
 }
 
-var (
-	continuesBlock = anyOf(`\d+ [-+~|]`, `\.\.\.$`, `(?:help|note|info): `)
-	isNote         = anyOf(`[^\s:]+:\d+(?::\d+)?: note: `, `\[(?:ERROR|WARNING)\]   `)
-	// Places are relative to a folder, and these lines change it.
-	changesFolder = anyOf(`\S+: (?:Entering|Leaving) directory `, `> \S+@\S+ `)
+// wrappedEnd returns the end of a message that goes on at line i, as mypy wraps one above its excerpt.
+func wrappedEnd(p *page, i int) int {
+	const maxWrapped = 20
+	for end := i; end < i+maxWrapped && p.isOpen(end) && p.text(end) != "" && !placeFirst().MatchString(p.text(end)); end++ {
+		if indent(p.text(end)) > 0 {
+			if caretLine().MatchString(p.text(end + 1)) {
+				return end
+			}
+			break
+		}
+	}
+	return i
+}
+
+func (d diagnostic) hasPlaceBelow() bool { return d.body == d.start+2 }
+
+func (d diagnostic) isSevere() bool {
+	return strings.HasPrefix(strings.TrimPrefix(d.message, "fatal "), "error")
+}
+
+// A role says what a line under a diagnostic holds.
+type role uint8
+
+const (
+	remark  role = iota // what the tool says: a label, a note, or anything unknown
+	marks               // carets and bars alone
+	context             // source with no mark under it
+	marked              // source with a mark under it
+	fix                 // source as the tool would change it
 )
 
-// isQuoted reports whether line i is source code, rather than something the tool says about it.
-func isQuoted(p *page, i int) bool {
-	s := p.text(i)
-	return sourceLine().MatchString(s) || fixLine().MatchString(s) && s[indent(s)] >= '0' || caretLine().MatchString(p.text(i+1))
+func (d diagnostic) role(p *page, i int) role {
+	s, next := p.text(i), p.text(i+1)
+	switch {
+	case strings.Trim(s, " \t|^~_+-") == "":
+		return marks
+	case addedLine().MatchString(s):
+		return fix
+	case removedLine().MatchString(s), d.hasPlaceBelow() && strings.HasPrefix(s[indent(s):], "- "):
+		return context
+	case sourceLine().MatchString(s):
+		if markLine().MatchString(next) && strings.TrimSpace(next) != "|" || strings.Contains(s, " | /") {
+			return marked
+		}
+		return context
+	case caretLine().MatchString(next):
+		return marked
+	}
+	return remark
 }
 
 // identity is all that a diagnostic says apart from its place and the code there.
@@ -82,100 +113,40 @@ func (d diagnostic) identity(p *page) string {
 	var b strings.Builder
 	b.WriteString(d.message)
 	for i := d.body; i < d.end; i++ {
-		if s := p.text(i); p.isOpen(i) && !isQuoted(p, i) && !isRemovedByFix(p, d, i) && !isOnlyMarks(s) {
-			b.WriteString("\n" + strings.TrimLeft(s, " |^~_"))
+		if p.isOpen(i) && d.role(p, i) == remark {
+			b.WriteString("\n" + strings.TrimLeft(strings.TrimPrefix(p.text(i), d.place+":"), " |^~_"))
 		}
 	}
 	return b.String()
 }
 
-// isRemovedByFix recognises ruff's unnumbered "- old" lines.
-func isRemovedByFix(p *page, d diagnostic, i int) bool {
-	return placeBelow().MatchString(p.text(d.body-1)) && fixLine().MatchString(p.text(i))
-}
-
-func isOnlyMarks(s string) bool { return strings.Trim(s, " \t|^~_+-") == "" }
-
-// groupDiagnostics shows each distinct diagnostic once, followed by the other places that have it.
-func groupDiagnostics(p *page) {
-	type group struct {
-		last   int // the first one's last line
-		places []string
-	}
-	var groups []*group
-	byIdentity, seen := map[string]*group{}, map[[2]string]bool{}
-	var above []int // "In function" lines, needed only if a diagnostic under them stays
-	for i := 0; i < len(p.lines); i++ {
-		if !p.isOpen(i) {
-			continue
-		}
-		d, ok := diagnosticAt(p, i)
-		if !ok {
-			switch s := p.text(i); {
-			case !enclosing().MatchString(s):
-				above = nil
-				if changesFolder().MatchString(s) {
-					byIdentity, seen = map[string]*group{}, map[[2]string]bool{}
-				}
-			case len(above) > 0 && above[len(above)-1] == i-1:
-				above = append(above, i)
-			default:
-				above = []int{i}
-			}
-			continue
-		}
-		id := d.identity(p)
-		g, verdict := byIdentity[id], duplicate
-		if g == nil {
-			trimExcerpt(p, d)
-			g, verdict = &group{last: d.end - 1}, shown
-			for p.lines[g.last].omitted != shown {
-				g.last--
-			}
-			byIdentity[id], groups = g, append(groups, g)
-			p.pin(i, d.end)
-		} else {
-			p.omit(i, d.end, duplicate)
-			if !seen[[2]string{id, d.place}] {
-				g.places = append(g.places, d.place)
-			}
-		}
-		seen[[2]string{id, d.place}] = true
-		for _, at := range above {
-			p.lines[at].omitted = verdict
-		}
-		if verdict == shown {
-			above = nil
-		}
-		i = d.end - 1
-	}
-	for _, g := range groups {
-		if g.places != nil {
-			p.lines[g.last].text += "\n  also at " + strings.Join(g.places, " ")
-		}
-	}
-}
-
 // trimExcerpt cuts the quoted source down to the lines that are marked, and at higher levels drops those too.
-// Labels and notes always stay, and so do the fixes suggested for an error.
-func trimExcerpt(p *page, d diagnostic) {
-	severe := severeWords().MatchString(d.message)
-	quote := p.in.Level == Lite || p.in.Level == Standard && severe
+// Remarks always stay, and so do the changes that rustc suggests, since its "help" may be only their caption.
+func (d diagnostic) trimExcerpt(p *page) {
+	quote := p.in.Level == Lite || p.in.Level == Standard && d.isSevere()
+	suggests := d.isSevere() || strings.HasPrefix(d.message, "warning")
+	roles := make([]role, d.end-d.body+1)
+	// Carets repeat the column in the place, so they stay only to lead to a label.
+	labelled := false
+	for i := d.body; i < d.end; i++ {
+		roles[i-d.body] = d.role(p, i)
+		labelled = labelled || roles[i-d.body] == remark && markLine().MatchString(p.text(i)) && !strings.Contains(p.text(i), "^")
+	}
 	inHelp := false
 	for i := d.body; i < d.end; i++ {
-		s, next := p.text(i), p.text(i+1)
-		inHelp = inHelp || strings.HasPrefix(s, "help: ")
-		keep := true
-		switch {
-		case strings.TrimSpace(s) == "|":
-			keep = false
-		case inHelp:
-			keep = severe || !isQuoted(p, i) && !isRemovedByFix(p, d, i) && !isOnlyMarks(s)
-		case sourceLine().MatchString(s):
-			marked := markLine().MatchString(next) && strings.TrimSpace(next) != "|"
-			keep = quote && (marked || strings.Contains(s, " | /") || strings.Contains(s, " | |"))
-		case isQuoted(p, i) || isOnlyMarks(s):
-			keep = quote && s != ""
+		inHelp = inHelp || strings.HasPrefix(p.text(i), "help: ")
+		keep := false
+		switch roles[i-d.body] {
+		case remark:
+			keep = true
+		case marks:
+			keep = quote && labelled && strings.Trim(p.text(i), " |") != ""
+		case marked:
+			keep = quote || inHelp && suggests
+		case fix:
+			keep = suggests
+		case context:
+			keep = inHelp && suggests && removedLine().MatchString(p.text(i))
 		}
 		if !keep {
 			p.omit(i, i+1, excerpt)
@@ -183,33 +154,22 @@ func trimExcerpt(p *page, d diagnostic) {
 	}
 }
 
-var lintRow = lazy(`^ +(\d+:\d+) +((?:error|warning) .*)`)
+var (
+	framedSource = anyOf(` *>? *\d+ ?\|(?: |$)`)
+	framedCaret  = anyOf(` +\|[ \t]+\^+$`)
+)
 
-// mergeLintRows joins the rows with the same message in each of ESLint's tables, and drops their padding.
-func mergeLintRows(p *page) {
-	for i := range p.open() {
-		var messages []string
-		places := map[string][]string{}
-		end := i
-		for ; p.isOpen(end); end++ {
-			m := lintRow().FindStringSubmatch(p.text(end))
-			if m == nil {
-				break
-			}
-			message := padding().ReplaceAllString(m[2], " ")
-			if places[message] == nil {
-				messages = append(messages, message)
-			}
-			places[message] = append(places[message], m[1])
+// trimCodeFrames keeps the marked line of the excerpts that Jest, Vitest and Babel print.
+func trimCodeFrames(p *page) {
+	for i, s := range p.open() {
+		if !framedCaret().MatchString(s) || !framedSource().MatchString(p.text(i-1)) {
+			continue
 		}
-		for j, message := range messages {
-			messages[j] = strings.Join(slices.Concat([]string{""}, places[message], []string{message}), " ")
+		for j := i - 2; p.isOpen(j) && framedSource().MatchString(p.text(j)); j-- {
+			p.omit(j, j+1, excerpt)
 		}
-		if end > i {
-			p.replace(i, end, strings.Join(messages, "\n"))
+		for j := i + 1; p.isOpen(j) && framedSource().MatchString(p.text(j)) && !markLine().MatchString(p.text(j+1)); j++ {
+			p.omit(j, j+1, excerpt)
 		}
 	}
 }
-
-// The gaps after the severity and before the rule's name.
-var padding = lazy(`\b  +| {3,}`)

@@ -14,11 +14,13 @@ var (
 		`\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[-+]\d\d:?\d\d)?[\]":]? `)
 	logLevel = anyOf(`\[?(?:INFO|DEBUG|TRACE)\b`, `\[(?:info|debug|trace)\]`, `npm (?:http|verbose|silly) `)
 	step     = anyOf(
-		`\W*(?i:processing|(?:down|up)?loading|compiling|building|copying|extracting|fetching|scanning|generating|indexing|waiting) `,
+		`\W*(?i:processing|(?:down|up)?loading|compiling|building|copying|extracting|fetching|scanning|generating|indexing|installing|waiting):? `,
 		`(?:cd \S+ && |ccache |libtool: \w+: +)?\S*\b(?:cc|gcc|[cg]\+\+|clang(?:\+\+)?|nvcc)(?:-\d+)? +(?:\S+ +)*-c `,
 		`  (?:CC|CXX|AR|LD) +\S+$`,
 	)
-	counter = lazy(`(?:^|[\s\[(])(\d+)(?:/| of )\d+(?:[\s\]):,.]|$)|^\W*(\d+)%|(?:[#=>█ .-]{8}[\]|] *)(\d+)%`)
+	// Test runners print diffs that have no hunk header.
+	changedLine = anyOf(`(?:E +|\s*)[-+](?:[^-+]|$)`)
+	counter     = lazy(`(?:^|[\s\[(])(\d+)(?:/| of )\d+(?:[\s\]):,.]|$)|^\W*(\d+)%|(?:[#=>█ .-]{8}[\]|] *)(\d+)%`)
 )
 
 type family uint8
@@ -42,6 +44,8 @@ type template struct {
 func classify(s string) (t template, values []string, ok bool) {
 	stamp := logTime().FindString(s)
 	switch {
+	case changedLine().MatchString(s):
+		return t, nil, false
 	case stamp != "" || logLevel().MatchString(s):
 		sh := shapeOf(s[len(stamp):], false)
 		if sh.alarming {
@@ -163,25 +167,4 @@ func oddRows(rows [][]string) []bool {
 		}
 	}
 	return odd
-}
-
-// foldRepeats counts a line, or a cycle of a few lines, that comes again and again. Nothing is lost.
-func foldRepeats(p *page) {
-	const maxCycle, minLines = 8, 8
-	for i, s := range p.open() {
-		for cycle := 1; cycle <= maxCycle && !isBlank(s); cycle++ {
-			end := i + cycle
-			for p.isOpen(end) && p.isOpen(end-cycle) && p.text(end) == p.text(end-cycle) {
-				end++
-			}
-			if again := (end-i)/cycle - 1; again > 1 && again*cycle >= minLines {
-				what := "line"
-				if cycle > 1 {
-					what = fmt.Sprint(cycle, " lines")
-				}
-				p.replace(i+cycle, i+cycle*(again+1), fmt.Sprintf("[the %s above, %d more times]", what, again))
-				break
-			}
-		}
-	}
 }

@@ -1,9 +1,6 @@
 package compress
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 const pythonLibrary = `(?:/(?:site|dist)-packages/|/lib/python\d[\d.]*/|<frozen )`
 
@@ -21,12 +18,12 @@ var (
 			`apache\.(?:maven|catalina|tomcat|coyote)|codehaus|eclipse\.jetty))\.`,
 		`\s+at (?:System|Microsoft|Xunit|NUnit)\.`,
 		`\s+at (?:/rustc/|\S*/\.cargo/registry/|\S*/rustlib/src/)`,
-		`\t\S*(?:/pkg/mod/|/src/(?:runtime|testing|reflect|net/http)/\w+\.(?:go|s):)`,
+		`(?:created by )?(?:(?:runtime|testing|reflect|sync|net|net/http|internal/[\w/]+)\.|panic\()`, `.*\t\S*/pkg/mod/`,
 	)
 )
 
 // frameEnd returns the end of the stack frame that starts at line i, or i if none does,
-// and the line of it that says where the code is.
+// and the text of it that says where the code is.
 func frameEnd(p *page, i int) (end int, place string) {
 	s, next := p.text(i), p.text(i+1)
 	switch {
@@ -36,8 +33,10 @@ func frameEnd(p *page, i int) (end int, place string) {
 		return p.blockEnd(i), s
 	case lineFrame().MatchString(s):
 		return i + 1, s
-	case p.isOpen(i+1) && (rustFrame().MatchString(s) && lineFrame().MatchString(next) || goFrameFile().MatchString(next)):
+	case p.isOpen(i+1) && rustFrame().MatchString(s) && lineFrame().MatchString(next):
 		return i + 2, next
+	case p.isOpen(i+1) && goFrameFile().MatchString(next):
+		return i + 2, s + next
 	}
 	return i, ""
 }
@@ -69,7 +68,7 @@ func foldLibraryFrames(p *page) {
 				to++
 			}
 			if to-from > 1 {
-				margin := strings.Repeat(" ", indent(p.text(trace[from].from)))
+				margin := p.text(trace[from].from)[:indent(p.text(trace[from].from))]
 				p.replace(trace[from].from, trace[to-1].to, fmt.Sprintf("%s[%d library frames]", margin, to-from))
 			}
 			from = to

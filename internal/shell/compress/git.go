@@ -122,6 +122,13 @@ func trimContext(p *page, i int) {
 	for j := range n {
 		n[j], _ = strconv.Atoi(m[j+1])
 	}
+	var counts [256]int
+	for _, l := range body {
+		counts[l.text[0]]++
+	}
+	if counts[' ']+counts['-'] != n[1] || counts[' ']+counts['+'] != n[3] { // cut short, or not what it seems
+		return
+	}
 	keep := contextLines[p.in.Level]
 	if min(n[1], n[3]) <= before+after { // one side has only context, and an empty range is numbered differently
 		keep = max(keep, 1)

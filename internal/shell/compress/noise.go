@@ -11,10 +11,12 @@ type rule struct {
 	why   reason
 	// block takes the lines indented under the match too.
 	block bool
+	// items takes the lines that follow too, as long as they match it.
+	items func() *regexp.Regexp
+	// onSuccess spares the line in a run that failed, where it may be a clue.
+	onSuccess bool
 	// heading keeps the line if anything is left between it and the rule's next match.
 	heading bool
-	// from is the lowest level at which the rule applies, if above Lite.
-	from Level
 }
 
 func progressLines(exprs ...string) rule    { return rule{match: anyOf(exprs...), why: progress} }
@@ -25,7 +27,7 @@ func headings(exprs ...string) rule {
 
 func omitNoise(p *page, rules []rule) {
 	for _, r := range rules {
-		if r.heading || p.in.Level < r.from {
+		if r.heading || r.onSuccess && p.in.Exit != 0 {
 			continue
 		}
 		for i, s := range p.open() {
@@ -35,6 +37,9 @@ func omitNoise(p *page, rules []rule) {
 			end := i + 1
 			if r.block {
 				end = p.blockEnd(i)
+			}
+			for r.items != nil && p.isOpen(end) && r.items().MatchString(p.text(end)) {
+				end++
 			}
 			p.omit(i, end, r.why)
 		}

@@ -39,6 +39,9 @@ func readRecordings(t testing.TB, file string) (all []recording) {
 		}
 		all = append(all, r)
 	}
+	if all == nil {
+		t.Fatal(file, "holds no recordings")
+	}
 	return all
 }
 

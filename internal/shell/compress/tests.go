@@ -19,6 +19,7 @@ var (
 		`\S+ > .* PASSED$`,                                                               // Gradle
 		`  Passed \S.* \[[<\d ]+m?s\]$`,                                                  // dotnet
 	)
+	startedTest = anyOf(`\[ RUN      \] `, `\s*# Subtest: `, `(?:\[INFO\] )?Running \w+(?:\.[\w$]+)+$`)
 	// Many programs print ticks and "ok", so these count as tests only beside a runner's summary.
 	tickedTest  = anyOf(`\s*[✓✔√] `, `\s*ok \d+ [^#]*$`)
 	testSummary = anyOf(`\s*Tests:? .*\d+ passed`, `\s*\d+ (?:passing|passed|pass)(?: \(|$)`, `(?:#|ℹ) pass +\d+$`)
@@ -54,6 +55,28 @@ func omitPassingTests(p *page) {
 			}
 		}
 		p.omit(i, end, passing)
+		if startedTest().MatchString(p.text(i - 1)) {
+			p.omit(i-1, i, progress)
+		}
+	}
+	if summary {
+		omitPassedSuites(p)
+	}
+}
+
+// omitPassedSuites omits the title of a suite in which every test has passed. Going up settles nested suites first.
+func omitPassedSuites(p *page) {
+	next := 0 // the indentation of the next line that stays
+	for i := len(p.lines) - 1; i >= 0; i-- {
+		if p.lines[i].omitted != shown {
+			continue
+		}
+		depth := indent(p.text(i))
+		if p.isOpen(i) && depth >= 2 && next <= depth && indent(p.text(i+1)) == depth+2 && p.lines[i+1].omitted == passing {
+			p.omit(i, i+1, passing)
+		} else {
+			next = depth
+		}
 	}
 }
 
@@ -63,7 +86,7 @@ var (
 )
 
 // trimGoTest keeps the "=== RUN" line of a test only if it says whose output follows, or the test never ended.
-// From Standard up it omits what passing tests logged, if so many did that it is routine.
+// It omits what passing tests logged if so many did that it is routine: at Lite, only when there is a failure to read.
 func trimGoTest(p *page) {
 	const routine = 10
 	running := map[string]int{} // the line at which each unfinished test was last announced
@@ -100,7 +123,7 @@ func trimGoTest(p *page) {
 			}
 		}
 	}
-	if p.in.Level < Standard || len(passedLogs) < routine {
+	if p.in.Level == Lite && p.in.Exit <= 0 || len(passedLogs) < routine {
 		return
 	}
 	for _, log := range passedLogs {
@@ -123,7 +146,7 @@ func trimPytestSource(p *page) {
 		}
 		// Upwards: the error, the marked line, then the source.
 		j := i - 1
-		for p.isOpen(j) && (p.text(j) == "" || strings.ContainsAny(p.text(j)[:1], "E ")) {
+		for p.isOpen(j) && (p.text(j) == "" || indent(strings.TrimPrefix(p.text(j), "E")) > 0) {
 			j--
 		}
 		if !strings.HasPrefix(p.text(j), ">") {

@@ -47,7 +47,9 @@ var tools = sync.OnceValue(func() []tool {
 				`platform \w+ -- Python \d`, `cachedir: \.pytest_cache$`, `=+ test session starts =+$`, `(?:_ ){8,}_? ?$`,
 				`-- Docs: https://docs\.pytest\.org/`, `\?   \t\S+\t\[no test files\]$`,
 			),
-			headings(`\s*# Subtest: `), headings(`\[ RUN      \] `),
+			progressLines(`\[-{10}\] (?:\d+ tests? from |Global test environment )`),
+			// A link or archive command, echoed with its objects.
+			{match: anyOf(`(?:\S+/)?(?:cc|gcc|[cg]\+\+|clang(?:\+\+)?|ar) .*(?:\S\.o"? +\S+){4}`), why: progress, onSuccess: true},
 		}},
 		{names: "docker:logs docker:run docker-compose:logs podman:logs kubectl:logs kubectl:rollout journalctl"},
 		{names: "kubectl:apply", exact: "-o --output -oyaml", rules: []rule{boilerplateLines(`[\w.-]+/\S+ unchanged$`)}},
@@ -76,15 +78,19 @@ var tools = sync.OnceValue(func() []tool {
 		}},
 		{names: "npm pnpm yarn bun", hosts: true, rules: []rule{
 			progressLines(`Progress: resolved \d+, `, `\[\d/\d\] (?:Resolving|Fetching|Linking|Building fresh|Validating) \S+$`,
-				`npm http (?:fetch GET [23]\d\d|cache) `, `➤ YN0000: [┌└] `, `➤ YN0013: `),
+				`npm http (?:fetch GET [23]\d\d|cache) `, `➤ YN0000: [┌└] `, `➤ YN0013: `, `\+{10,}$`),
+			{match: anyOf(`info All dependencies$`), items: anyOf(`[├└]─ \S+@\S+$`), why: progress},
 			boilerplateLines(`\d+ packages? (?:is|are) looking for funding$`, "  run `npm fund` for details$",
 				`npm notice (?:New \w+ version of npm|Changelog: |To update run)`, `info Visit https://\S+ for documentation`),
 		}},
 		{names: "jest vitest mocha", rules: []rule{
 			boilerplateLines(`Snapshots: +0 total$`, `Ran all test suites`, `   Start at  [\d:]+$`, `⎯+\[\d+/\d+\]⎯$`),
-			// jest marks the failing line with ">", and it stays.
-			{match: anyOf(` {6,}\d+ \|(?: |$)`), why: excerpt, from: Standard},
 		}},
+		{names: "tsc", exact: "--listFiles --listFilesOnly --explainFiles --traceResolution", rules: []rule{
+			{match: anyOf(`Errors  Files$`), items: anyOf(` +\d+  \S+:\d+$`), why: duplicate},
+		}},
+		// The general passes are all that these linters need.
+		{names: "eslint ruff mypy golangci-lint", exact: "rule config linters --show-settings --show-files --stdin-filename"},
 		{names: "make gmake ninja cmake ctest meson just task tox nox", hosts: true, exact: "-n --dry-run --just-print -p -E help", rules: []rule{
 			progressLines(`\[ *\d+(?:%|/\d+)\] (?:Building \w+ object|Linking \w+ \w+|Built target|Compiling \S+ object) `,
 				`(?:Consolidate compiler generated dependencies|Scanning dependencies) of target `,
@@ -100,25 +106,26 @@ var tools = sync.OnceValue(func() []tool {
 			progressLines(`(?:\[INFO\] )?Download(?:ing|ed) from \S+: \S+(?: \(.*\))?$`, `Progress \(\d+\): `,
 				`\[INFO\] (?:Scanning for projects|skip non existing |Copying \d+ resource|Using '\S+' encoding|Changes detected|Recompiling the module|`+
 					`Nothing to compile|Compiling \d+ source file|Using auto detected provider|Surefire report directory|Finished at: )`),
-			boilerplateLines(`\[(?:INFO|WARNING|ERROR)\] *$`, `\[INFO\] -+(?:\[ \w+ \]-+|< \S+ >-+)?$`, `(?:\[INFO\] )? T E S T S$`,
+			boilerplateLines(`\[(?:INFO|WARNING|ERROR)\] *$`, `\[INFO\] -+(?:\[ \w+ \]-+|< \S+ >-+)?$`, `(?:\[INFO\] )? T E S T S$`, `-{55}$`,
 				`\[ERROR\] (?:-> \[Help 1\]$|\[Help 1\] http|To see the full stack trace|Re-run Maven using|For more information about the errors|Please refer to dump files)`),
-			headings(`(?:\[INFO\] )?Running \w+(?:\.[\w$]+)+$`), headings(`\[INFO\] --- \S+ .*---$`),
+			headings(`\[INFO\] --- \S+ .*---$`),
 		}},
 		{names: "gradle gradlew", rules: []rule{
 			boilerplateLines(`> Run with --(?:scan|stacktrace|info) `, `> Get more help at `, `To honour the JVM settings `, `Daemon will be stopped `,
 				`Starting a Gradle Daemon`, `Consider enabling configuration cache`, `You can use '--warning-mode all'`, `For more on this, please refer to https://docs\.gradle`),
+			{match: anyOf(`Here are the highlights of this release:$`), why: boilerplate, block: true},
 			headings(`> Task :\S+(?: (?:UP-TO-DATE|NO-SOURCE|FROM-CACHE))?$`),
 		}},
 		{names: "dotnet", rules: []rule{progressLines(
 			`  Determining projects to restore\.\.\.$`, `  Restored \S+ \(in `, `  All projects are up-to-date for restore\.$`,
 			`Starting test execution, please wait\.\.\.$`, `A total of \d+ test files matched `,
 		)}},
-		{names: "terraform:plan terraform:apply terraform:destroy terraform:init tofu:plan tofu:apply tofu:destroy tofu:init", rules: []rule{
+		{names: "terraform:plan terraform:apply terraform:destroy terraform:init terraform:validate terraform:test " +
+			"tofu:plan tofu:apply tofu:destroy tofu:init tofu:validate tofu:test", rules: []rule{
 			progressLines(`\S.*: (?:Refreshing state|Reading|Creating|Modifying|Destroying|Still \w+ing)\.\.\.(?: \[.*\])?$`, `\S.*: Read complete after `,
 				`- (?:Finding \S+ versions matching|Installing \S+ v\d)`),
 			boilerplateLines(`\w+ used the selected providers to generate `, `plan\. Resource actions are indicated with `,
-				`Note: You didn't use the -out option `, `guarantee to take exactly these actions `),
-			{match: anyOf(` +\+ \w+ += \(known after apply\)$`), why: boilerplate, from: Standard},
+				`Note: You didn't use the -out option `, `guarantee to take exactly these actions `, ` +\+ \w+ += \(known after apply\)$`),
 		}},
 		{names: "apt-get apt:install apt:update apt:upgrade apt:remove", rules: []rule{
 			progressLines(`(?:Get|Hit):\d+ \S+://`, `Reading (?:package lists|state information)\.\.\.`, `Building dependency tree`, `\(Reading database \.\.\. `,
