@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -8,10 +9,63 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/leanctx/lean-ctx/internal/config"
+	"github.com/leanctx/lean-ctx/internal/shell"
 )
+
+const claudeToolPrefix = "mcp__" + serverName + "__"
+
+// claudeEvents are those that ClaudeHook needs. Versions have differed in which of them a compaction fires.
+var claudeEvents = []string{"SessionEnd", "PostCompact", "PreCompact", "SessionStart", "PreToolUse"}
+
+func (s Setup) claudeSettings(path string) []edit {
+	ourHook := func(item string) bool {
+		return strings.Contains(item, ` hook claude"`) && strings.Count(item, `"command":`) == 1 // the user may have added to the group
+	}
+	hooks := edit{path: path, what: "add hooks that load the shell hook and tell the read cache who is calling"}
+	hooks.add = editJSON(func(root *hujson.Value) (err error) {
+		for _, event := range claudeEvents {
+			group := map[string]any{"hooks": []any{map[string]string{"type": "command", "command": shell.Quote(s.Binary) + " hook claude"}}}
+			if event == "PreToolUse" {
+				group["matcher"] = claudeToolPrefix + ".*"
+			}
+			err = cmp.Or(err, setItems(root, []string{"hooks", event}, []any{group}, ourHook))
+		}
+		return err
+	})
+	hooks.remove = editJSON(func(root *hujson.Value) error {
+		for _, event := range claudeEvents {
+			removeItems(root, []string{"hooks", event}, ourHook)
+		}
+		return nil
+	})
+
+	var rules []any
+	for _, tool := range s.ReadTools {
+		rules = append(rules, claudeToolPrefix+tool)
+	}
+	ourRule := func(item string) bool { return slices.Contains(rules, any(strings.Trim(item, `"`))) }
+	allowed := []string{"permissions", "allow"}
+	return []edit{hooks, {path, "allow the tools that only read",
+		editJSON(func(root *hujson.Value) error {
+			if guardsReads(root) { // those rules do not cover our tools, so the user must go on being asked
+				return nil
+			}
+			return setItems(root, allowed, rules, ourRule)
+		}),
+		editJSON(func(root *hujson.Value) error { removeItems(root, allowed, ourRule); return nil })}}
+}
+
+func guardsReads(root *hujson.Value) bool {
+	return slices.ContainsFunc([]string{"/permissions/deny", "/permissions/ask"}, func(path string) bool {
+		return root.Find(path) != nil && strings.Contains(compact(*root.Find(path)), `"Read`)
+	})
+}
 
 // ClaudeHook handles one of Claude Code's hook events. It never decides on a permission, and never touches a command.
 func (s Setup) ClaudeHook(in io.Reader, out io.Writer) error {

@@ -24,8 +24,14 @@ end
 
 function lean_ctx_load
     # A nested shell's output is for the program that started it.
-    test -z "$LEAN_CTX_SHELL"; or string match -q "$fish_pid:*" $LEAN_CTX_SHELL; or return 0
-    status is-interactive; or test -n "@MARKERS@"; or return 0
+    switch "$LEAN_CTX_SHELL"
+        case '' "$fish_pid:*"
+            status is-interactive; or test -n "@MARKERS@$LEAN_CTX_AGENT$LEAN_CTX_HOOK"; or return 0
+        case '*:person'
+            test -n "@MARKERS@"; or return 0
+        case '*'
+            return 0
+    end
     test -x @BINARY@; or return 0
     set -l flags i
     set -l arguments

@@ -6,8 +6,11 @@ lean_ctx_run() {
 
 lean_ctx_load() {
 	# A nested shell's output is for the program that started it.
-	case ${LEAN_CTX_SHELL-} in '' | "$$":*) ;; *) return 0 ;; esac
-	case "@MARKERS@:$-" in ?*:* | *i*) ;; *) return 0 ;; esac
+	case ${LEAN_CTX_SHELL-} in
+	'' | "$$":*) case "@MARKERS@${LEAN_CTX_AGENT-}${LEAN_CTX_HOOK-}:$-" in ?*:* | *i*) ;; *) return 0 ;; esac ;;
+	*:person) [ -n "@MARKERS@" ] || return 0 ;;
+	*) return 0 ;;
+	esac
 	# The answer is a line to export, then one program to wrap on each line. Descriptor 3 shows lean-ctx this shell's stdout.
 	local answer line
 	{ answer=$(@BINARY@ hook shell -- "$$" "$-" "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}" 2>/dev/null) || return 0; } 3>&1

@@ -23,7 +23,7 @@ var (
 
 // Hook returns the text that a shell runs to load the hook.
 func Hook(name, binary string) (string, error) {
-	markers := append(slices.Clone(shell.Markers), "LEAN_CTX_HOOK")
+	markers := shell.Markers
 	switch name {
 	case "bash", "zsh":
 		return strings.NewReplacer("@BINARY@", shell.Quote(binary), "@MARKERS@", "${"+strings.Join(markers, "-}${")+"-}").Replace(posixHook), nil
@@ -78,6 +78,22 @@ func (s Setup) shellEdits(names []string) (edits []edit) {
 			load.text = "[[ -o interactive ]] || " + load.text
 			edits = append(edits, load.edit(filepath.Join(filepath.Dir(rc), ".zshenv")))
 		}
+	}
+	return edits
+}
+
+// geminiShell loads the hook into the "bash -c" that Gemini CLI starts for each command, which reads
+// no start-up file but $BASH_ENV. Gemini CLI has no setting for that, so the user's shell passes it in.
+func (s Setup) geminiShell(names []string) []edit {
+	hook := s.hookFile("bash")
+	edits := []edit{hook}
+	for _, name := range names {
+		start := block{name: "lean-ctx for Gemini CLI",
+			text: fmt.Sprintf(`typeset -f gemini >/dev/null || function gemini { BASH_ENV=${BASH_ENV:-%s} command gemini "$@"; }`, shell.Quote(hook.path))}
+		if name == "fish" {
+			start.text = fmt.Sprintf("functions -q gemini; or function gemini; set -q BASH_ENV; or set -lx BASH_ENV %s; command gemini $argv; end", fishQuote(hook.path))
+		}
+		edits = append(edits, start.edit(s.rcFile(name)))
 	}
 	return edits
 }

@@ -110,7 +110,7 @@ func (a allowlist) checkCommand(argv []string, fed bool, builtins []string) erro
 		return refuse(argv[0], "is not in the shell allowlist")
 	}
 	if form := escape(argv, fed); form != "" && !a.has(form) {
-		return refuse(form, "runs code that the allowlist cannot check")
+		return refuse(form, "could run code that the allowlist has not checked")
 	}
 	return nil
 }
@@ -145,6 +145,11 @@ func escape(argv []string, fed bool) string {
 		}
 	case "fd", "fdfind":
 		return withOption("--exec", "--exec", "-x", "-X")
+	case "lean-ctx": // lifting a guard is for the user
+		if len(args) > 0 && slices.Contains(strings.Fields("allow trust config track -t --track hook call"), args[0]) &&
+			!slices.Contains([]string{"allow --list", "config show", "config path"}, strings.Join(args, " ")) {
+			return name + " " + args[0]
+		}
 	case "git":
 		return withOption("--upload-pack", "--upload-pack", "--receive-pack")
 	case "tar":

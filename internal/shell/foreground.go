@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -200,7 +199,7 @@ func identity(f *os.File) string {
 
 // isAgentsFile reports whether stdout is the file through which Claude Code reads a command's output.
 func isAgentsFile() bool {
-	if _, noted, ok := strings.Cut(os.Getenv(shellVariable), ":"); ok {
+	if noted := notedStdout(); noted != "" {
 		return noted == identity(os.Stdout)
 	}
 	// Without the hook's note, go by its habit of appending both streams to one file.

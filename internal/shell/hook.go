@@ -19,15 +19,24 @@ import (
 // this leaves alone. To tell the agent's stream from a pipe, a file or $(...),
 // the agent's shell notes its stdout as it starts, and Hooked compares.
 
-// shellVariable holds that note: "process id:device:inode". Nested shells inherit it, and so stay asleep.
+// shellVariable holds that note: "process id:device:inode", and ":person" if no agent started the shell.
+// Nested shells inherit it and so stay asleep, except those of an agent that the person has started.
 const shellVariable = "LEAN_CTX_SHELL"
 
-// Markers are the variables that agents set for the commands they run.
-var Markers = []string{"LEAN_CTX_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT", "COPILOT_AGENT"}
-
-func underAgent() bool {
-	return config.On(os.Getenv(Markers[0])) || slices.ContainsFunc(Markers[1:], func(name string) bool { return os.Getenv(name) != "" })
+// notedStdout returns the identity in the note, or "".
+func notedStdout() string {
+	_, noted, _ := strings.Cut(strings.TrimSuffix(os.Getenv(shellVariable), ":person"), ":")
+	return noted
 }
+
+// Markers are the variables that agents set for the commands they run.
+var Markers = []string{"CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT", "COPILOT_AGENT"}
+
+func marked() bool {
+	return slices.ContainsFunc(Markers, func(name string) bool { return os.Getenv(name) != "" })
+}
+
+func underAgent() bool { return config.On(os.Getenv("LEAN_CTX_AGENT")) || marked() }
 
 // A Session is a shell that is loading the hook.
 type Session struct {
@@ -40,12 +49,15 @@ type Session struct {
 // Wake returns the note that the shell must export, as "NAME=value", and the
 // programs that it should wrap. The note is empty if the hook should sleep.
 func (s Session) Wake(settings *config.Settings) (note string, programs []string) {
-	if !s.awake(settings.Shell.Activation) {
+	note = os.Getenv(shellVariable)
+	own := strings.HasPrefix(note, s.PID+":") // after exec the first note holds, wherever stdout now goes
+	if !s.awake(settings.Shell.Activation) || note != "" && !own && !s.ofAgent() {
 		return "", nil
 	}
-	note = os.Getenv(shellVariable) // after exec the first note holds, wherever stdout now goes
-	if note == "" {
-		note = s.PID + ":" + identity(s.Stdout)
+	if !own {
+		if note = s.PID + ":" + identity(s.Stdout); !marked() {
+			note += ":person"
+		}
 	}
 	list := allowlist(Allowlist(settings.Shell))
 	worth := slices.Concat(strings.Fields(tools), settings.Shell.Extra, settings.Shell.Allowlist)
@@ -68,9 +80,13 @@ func (s Session) awake(activation string) bool {
 	case config.On(os.Getenv("LEAN_CTX_AGENT")), activation == "always" && strings.Contains(s.Flags, "i"):
 		return true
 	}
-	// What an agent starts for itself inherits its marker too. Script files, and
-	// shells that it talks to both ways (hooks, MCP servers), are read by a program.
-	return underAgent() && (s.Script != "" || strings.ContainsAny(s.Flags, "cis")) && kind(os.Stdin)&kind(s.Stdout)&fs.ModeSocket == 0
+	return s.ofAgent()
+}
+
+// ofAgent reports whether an agent runs commands in this shell. What it starts for itself inherits its
+// marker too, but script files, and shells that it talks to both ways (hooks, MCP servers), are read by a program.
+func (s Session) ofAgent() bool {
+	return marked() && (s.Script != "" || strings.ContainsAny(s.Flags, "cis")) && kind(os.Stdin)&kind(s.Stdout)&fs.ModeSocket == 0
 }
 
 func hookOff() bool {
@@ -112,7 +128,11 @@ func (s Session) programs(candidates []string, wraps func(argv []string) bool) (
 // does not return: this process becomes the command. load may be slow, or fail.
 func Hooked(argv []string, load func() (Env, error)) (exit int, usage Usage, err error) {
 	endWithParent() // "kill $!" reaches only the subshell that runs the hook's function
-	if _, noted, _ := strings.Cut(os.Getenv(shellVariable), ":"); noted == identity(os.Stdout) && !hookOff() && !rawRequested() {
+	cmd := command(argv)
+	if errors.Is(cmd.Err, exec.ErrNotFound) {
+		return ExitNotFound, usage, fmt.Errorf("%s: command not found", argv[0])
+	}
+	if notedStdout() == identity(os.Stdout) && !hookOff() && !rawRequested() {
 		commands := [][]string{innermost(argv)}
 		env, err := load()
 		switch {
@@ -123,11 +143,7 @@ func Hooked(argv []string, load func() (Env, error)) (exit int, usage Usage, err
 			return relayed(env, argv, commands, Compressed, false)
 		}
 	}
-	cmd := command(argv)
-	if err = cmd.Err; err == nil {
-		err = syscall.Exec(cmd.Path, argv, os.Environ())
-	}
-	if errors.Is(err, syscall.ENOEXEC) {
+	if err = syscall.Exec(cmd.Path, argv, os.Environ()); errors.Is(err, syscall.ENOEXEC) {
 		err = syscall.Exec("/bin/sh", withSh(cmd), os.Environ())
 	}
 	return startFailure(err), usage, fmt.Errorf("%s: %w", argv[0], err)

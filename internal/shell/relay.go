@@ -6,6 +6,7 @@ import (
 	"os"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/leanctx/lean-ctx/internal/shell/compress"
 )
@@ -42,9 +43,12 @@ func (in relayInput) Write(p []byte) (int, error) {
 	r := in.relay
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.binary && bytes.IndexByte(p, 0) >= 0 { // data for a program, which any change would break
-		r.binary = true
-		r.send(running, true)
+	if !r.binary && bytes.IndexByte(p, 0) >= 0 {
+		// This is for a program, so it is not compressed. Text, as from env -0, can still be redacted.
+		r.filter.level = compress.Off
+		if r.binary = bytes.Contains(p, []byte{0, 0}) || !utf8.Valid(p); r.binary {
+			r.send(running, true)
+		}
 	}
 	if r.binary {
 		r.filter.usage.Unchanged += int64(len(p))
