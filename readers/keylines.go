@@ -10,6 +10,7 @@ import (
 const (
 	maxTopKeys    = 60
 	maxInnerKeys  = 20
+	maxNamedKeys  = 5
 	maxValueRunes = 32
 )
 
@@ -37,9 +38,19 @@ func writeNode(b *strings.Builder, n *keys.Node, margin string, depth int) {
 	} else if inner != n && inner.Kind == keys.Scalar {
 		text += ": " + preview(inner.Value) + strings.Repeat(", …", min(n.Count-1, 1))
 	}
-	fmt.Fprintf(b, "%s%s %s\n", margin, Cut(Printable(text), maxNameRunes), span(n.First, n.Last))
-	if depth > 1 && inner.Kind == keys.Object {
+	fmt.Fprintf(b, "%s%s %s", margin, Cut(Printable(text), maxNameRunes), span(n.First, n.Last))
+	switch {
+	case inner.Kind != keys.Object || inner.Count == 0:
+		b.WriteByte('\n')
+	case depth > 1:
+		b.WriteByte('\n')
 		writeMembers(b, inner, margin+"  ", depth-1, maxInnerKeys)
+	default:
+		var names []string
+		for _, member := range inner.Members[:min(len(inner.Members), maxNamedKeys)] {
+			names = append(names, Cut(Printable(member.Key), maxValueRunes))
+		}
+		b.WriteString(" " + strings.Join(names, ", ") + strings.Repeat(", …", min(inner.Count-len(names), 1)) + "\n")
 	}
 }
 

@@ -93,7 +93,7 @@ func (r *Reader) Read(f *File, q Request) (View, error) {
 		view = f.headed(view)
 	}
 	if view.Form == Compressed && view.Mode != Reference && r.Caller != "" && r.Cache.introduce(r.Caller) {
-		if block := r.autoContext(f, view.Mode); len(block)+len(view.Text) <= q.MaxBytes {
+		if block := r.autoContext(f); len(block)+len(view.Text) <= q.MaxBytes {
 			view.Text = block + view.Text
 		}
 	}

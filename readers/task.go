@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/leanctx/lean-ctx/index/graph"
 	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/retrieval"
 )
@@ -126,41 +127,13 @@ func (t *taskView) withComments(place syntax.Lines) syntax.Lines {
 	return place
 }
 
-// callees returns the file's functions that the kept lines call, in the order of the calls.
+// callees returns the file's functions that the kept lines call.
 func (t *taskView) callees() (places []syntax.Lines) {
-	parsed := t.Syntax()
-	byName := map[string][]*syntax.Symbol{}
-	for i := range parsed.Symbols {
-		if s := &parsed.Symbols[i]; s.Kind.Callable() && !s.Bodyless {
-			byName[s.Name] = append(byName[s.Name], s)
-		}
-	}
-	for _, ref := range parsed.Refs {
-		if !ref.Call || int(ref.Line) > t.Lines() || !t.kept[ref.Line] {
-			continue
-		}
-		called, owner := parsed.Exprs[ref.Expr], ""
-		if caller := parsed.SymbolAt(int(ref.Line)); caller >= 0 {
-			owner = parsed.Symbols[caller].Owner
-		}
-		for _, s := range byName[called.Name] {
-			if mayCall(called, parsed.Exprs[called.X], owner, s) && !slices.Contains(places, s.Lines) {
-				places = append(places, s.Lines)
-			}
+	g := graph.OfFile(t.Path, t.Syntax())
+	for _, e := range g.From(g.File(t.Path).Def(-1), graph.ByName) {
+		if e.Call && e.Line <= t.Lines() && t.kept[e.Line] && e.To.Symbol != nil && e.To.Kind.Callable() && !slices.Contains(places, e.To.Lines) {
+			places = append(places, e.To.Lines)
 		}
 	}
 	return places
-}
-
-// mayCall reports whether a call within a member of owner can mean the function s of the same name.
-func mayCall(called, receiver syntax.Expr, owner string, s *syntax.Symbol) bool {
-	switch {
-	case called.Op == syntax.Name:
-		return s.Owner == "" || s.Owner == owner
-	case receiver.Op == syntax.Self:
-		return s.Owner == owner
-	case receiver.Op == syntax.Name:
-		return s.Owner == receiver.Name
-	}
-	return s.Owner != ""
 }

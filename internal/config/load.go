@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -53,6 +54,9 @@ func load(dirs Dirs, projectRoot string, getenv func(string) string) (*Settings,
 	}
 	if _, err := s.NamedProfile(s.ProfileName); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Source("profile"), err)
+	}
+	if on, _ := strconv.ParseBool(getenv("LEAN_CTX_FORCE_FRESH")); on {
+		s.CachePolicy = "off"
 	}
 	s.resolveCompression(dirs)
 	for _, paths := range [][]string{s.AllowPaths, s.ExtraRoots} {
