@@ -66,11 +66,11 @@ func (g *grepRun) candidates(cmd *cobra.Command, folder string, selector *grep.S
 	prefix := prefixOf(folder)
 	listing := g.list(cmd, folder, walk.Options{RulesOnly: true, NoIgnore: g.noIgnore, NamesOnly: !useFilters, Override: selector.Override(prefix)})
 	loading.Wait()
-	for _, f := range listing.Files {
-		name := f.Path
-		if f.Path = within + name; !filters.Excludes(f, query) {
-			paths = append(paths, prefix+name)
-		}
+	for i, f := range listing.Files {
+		listing.Files[i].Path = within + f.Path
+	}
+	for _, i := range filters.Candidates(listing.Files, query) {
+		paths = append(paths, prefix+listing.Files[i].Path[len(within):])
 	}
 	if len(listing.Files) == 0 && !g.quiet && !g.failed {
 		warn(cmp.Or(folder, "."), "no file was searched: see -g, -t and --no-ignore")

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"sort"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
@@ -18,6 +19,7 @@ import (
 // Keys ascend. A key is a hash of a file's path and stamp, so a changed file has no filter.
 type Filters struct {
 	table, bits []byte
+	last        atomic.Pointer[lookup]
 }
 
 const (
@@ -30,10 +32,38 @@ var le = binary.LittleEndian
 
 func keyOf(f walk.File) uint64 { return xxh3.HashStringSeed(f.Path, f.Stamp) }
 
-// Excludes reports whether file is unchanged since its filter was made, and cannot match q.
-func (fs *Filters) Excludes(file walk.File, q Query) bool {
-	f := fs.find(keyOf(file))
-	return f != nil && !q.passes(f)
+// Candidates returns the indexes of the files that may match q: all but those that are
+// unchanged since their filter was made, and that it rules out. The caller must not change files afterwards.
+func (fs *Filters) Candidates(files []walk.File, q Query) []int {
+	all := make([]int, len(files))
+	for i := range all {
+		all[i] = i
+	}
+	if fs == nil || len(files) == 0 || len(q) == 0 {
+		return all
+	}
+	return q.narrow(all, fs.of(files))
+}
+
+// A lookup is each file's filter.
+type lookup struct {
+	first   *walk.File
+	filters []filter
+}
+
+// of remembers its last answer, since a server asks about the same list until a file changes.
+func (fs *Filters) of(files []walk.File) []filter {
+	if last := fs.last.Load(); last != nil && last.first == &files[0] && len(last.filters) >= len(files) {
+		return last.filters[:len(files)]
+	}
+	filters, anything := make([]filter, len(files)), filter{0xff}
+	for i, f := range files {
+		if filters[i] = fs.find(keyOf(f)); filters[i] == nil {
+			filters[i] = anything
+		}
+	}
+	fs.last.Store(&lookup{&files[0], filters})
+	return filters
 }
 
 func (fs *Filters) find(key uint64) filter {

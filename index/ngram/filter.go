@@ -21,7 +21,7 @@ func hash(gram []byte) uint32 {
 	return uint32(uint64(binary.LittleEndian.Uint32(gram)|0x20202020) * 0x9e3779b97f4a7c15 >> 32)
 }
 
-func (f filter) has(h uint32) bool { return f[h>>3&uint32(len(f)-1)]>>(h&7)&1 != 0 }
+func (f filter) bit(h uint32) int { return int(f[h>>3&uint32(len(f)-1)] >> (h & 7) & 1) }
 
 // The share of bits that may be set. At 45%, eight letters pass 2% of the files that lack them.
 const maxFill = 0.45
@@ -78,20 +78,28 @@ func NewQuery(clauses [][]string) (q Query) {
 	return q
 }
 
-func (q Query) passes(f filter) bool {
+// narrow returns those of the ascending indexes whose filters pass.
+func (q Query) narrow(indexes []int, filters []filter) []int {
 	for _, clause := range q {
-		if !slices.ContainsFunc(clause, f.hasAll) {
-			return false
+		var passed []int
+		for _, grams := range clause {
+			passed = append(passed, holding(grams, slices.Clone(indexes), filters)...)
 		}
+		slices.Sort(passed)
+		indexes = slices.Compact(passed)
 	}
-	return true
+	return indexes
 }
 
-func (f filter) hasAll(grams []uint32) bool {
+// holding tests one gram at a time and without a branch, so that the cache misses overlap.
+func holding(grams []uint32, indexes []int, filters []filter) []int {
 	for _, h := range grams {
-		if !f.has(h) {
-			return false
+		kept := 0
+		for _, i := range indexes {
+			indexes[kept] = i
+			kept += filters[i].bit(h)
 		}
+		indexes = indexes[:kept]
 	}
-	return true
+	return indexes
 }

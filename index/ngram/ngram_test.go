@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/leanctx/lean-ctx/index/walk"
 )
+
+func (q Query) passes(f filter) bool { return len(q.narrow([]int{0}, []filter{f})) == 1 }
 
 func TestFilterPassesWhatItHoldsAndLittleElse(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
@@ -61,8 +64,9 @@ func TestCache(t *testing.T) {
 	expectExcluded := func(want string) {
 		t.Helper()
 		var got []string
-		for _, f := range files {
-			if cache.Current().Excludes(f, NewQuery([][]string{{"mask café"}})) {
+		candidates := cache.Current().Candidates(slices.Clone(files), NewQuery([][]string{{"mask café"}}))
+		for i, f := range files {
+			if !slices.Contains(candidates, i) {
 				got = append(got, f.Path)
 			}
 		}
@@ -102,8 +106,8 @@ func FuzzDecode(f *testing.F) {
 	f.Add(good[:len(good)-8])
 	f.Fuzz(func(t *testing.T, body []byte) {
 		filters := decode(le.AppendUint64(body[:len(body):len(body)], xxh3.Hash(body)))
-		filters.Excludes(file, NewQuery([][]string{{"literal"}}))
-		if filters.Excludes(file, nil) {
+		filters.Candidates([]walk.File{file}, NewQuery([][]string{{"literal"}}))
+		if len(filters.Candidates([]walk.File{file}, nil)) != 1 {
 			t.Fatal("an empty query excluded a file")
 		}
 	})

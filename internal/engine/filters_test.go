@@ -51,7 +51,7 @@ func TestFiltersNeverHideAMatch(t *testing.T) {
 		}
 		must(e.Build(t.Context(), false))
 		last.Path = names[len(names)-1]
-		if cache, _ := FiltersAbove(dirs, root); cache == nil || !cache.Current().Excludes(last, ngram.NewQuery([][]string{{"not in any file"}})) {
+		if cache, _ := FiltersAbove(dirs, root); cache == nil || len(cache.Current().Candidates([]walk.File{last}, ngram.NewQuery([][]string{{"not in any file"}}))) > 0 {
 			t.Fatal("no filters were built")
 		}
 

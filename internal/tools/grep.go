@@ -154,20 +154,17 @@ func (s *GroupedSearch) addPlace(ctx context.Context, env *Env, place string, gl
 		filters = env.Project.Filters()
 	}
 	files, err := s.filesIn(ctx, env, dir, abs, walk.Options{NoIgnore: noIgnore, NamesOnly: filters == nil})
-	for _, f := range files {
-		if globs != nil && !globs.Selects(f.Path) {
-			continue
-		}
-		selected++
-		switch {
-		case filters.Excludes(f, query):
-		case secrets.IsSecretPath(f.Path):
+	if globs != nil {
+		files = slices.DeleteFunc(slices.Clone(files), func(f walk.File) bool { return !globs.Selects(f.Path) })
+	}
+	for _, i := range filters.Candidates(files, query) {
+		if name := files[i].Path; secrets.IsSecretPath(name) {
 			s.secretPaths++
-		default:
-			s.Sources = append(s.Sources, grep.Source{Path: f.Path})
+		} else {
+			s.Sources = append(s.Sources, grep.Source{Path: name})
 		}
 	}
-	return selected, err
+	return len(files), err
 }
 
 // filesIn lists a folder by the names that answers use. A watcher's listing saves the walk.

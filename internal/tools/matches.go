@@ -8,6 +8,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/leanctx/lean-ctx/index"
 	"github.com/leanctx/lean-ctx/retrieval/grep"
 	"github.com/leanctx/lean-ctx/retrieval/grep/regex"
 )
@@ -76,9 +77,17 @@ func (s *GroupedSearch) views(ctx context.Context, env *Env, counts []grep.Resul
 	iter.ForEachIdx(quotas, func(i int, quota *int) {
 		options := s.Options
 		options.Detail, options.MaxCount = grep.Text, *quota
-		views[i] = &fileView{env: env, search: s, lines: []string{Printable(counts[i].Path)}}
-		grep.SearchOne(ctx, s.Pattern, counts[i].Source, options, views[i].add)
+		v := &fileView{env: env, search: s, lines: []string{Printable(counts[i].Path)}}
+		grep.SearchOne(ctx, s.Pattern, counts[i].Source, options, v.take)
+		views[i] = v
 	})
+	_ = env.Project.Stored(func(snapshot *index.Snapshot) error { // the callback's is the only error
+		for _, v := range views {
+			v.useIndex(snapshot)
+		}
+		return nil
+	})
+	iter.ForEach(views, func(v **fileView) { (*v).finish() })
 	return views
 }
 

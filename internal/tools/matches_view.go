@@ -21,6 +21,8 @@ type fileView struct {
 	lines  []string
 	plain  []plainLine
 	within *syntax.Symbol
+	whole  grep.Result
+	parsed *syntax.File
 }
 
 // A plainLine is a line of the view as grep would print it. Savings are
@@ -45,8 +47,7 @@ func (v *fileView) writePlain(to *strings.Builder) (matches int) {
 	return matches
 }
 
-func (v *fileView) add(r grep.Result) {
-	symbols := v.symbols(r)
+func (v *fileView) add(r grep.Result, symbols []syntax.Symbol) {
 	withContext := v.search.Options.Before+v.search.Options.After > 0
 	for _, line := range r.Lines {
 		// The line that starts a symbol names it already.
@@ -81,26 +82,36 @@ func (v *fileView) add(r grep.Result) {
 // Parsing more than this would take longer than the search.
 const maxParseBytes = 1 << 20
 
-func (v *fileView) symbols(r grep.Result) (symbols []syntax.Symbol) {
-	if !r.Done || r.TextOffset > 0 || len(r.Text) > maxParseBytes {
-		return nil
+// take shows a large file's parts at once, without symbols. A whole file waits for its symbols.
+func (v *fileView) take(r grep.Result) {
+	if r.Done && r.TextOffset == 0 && len(r.Text) <= maxParseBytes {
+		v.whole = r
+	} else {
+		v.add(r, nil)
 	}
-	rel := r.Path
-	if abs, err := filepath.Abs(rel); err == nil && v.search.Options.Dir == "" {
+}
+
+// useIndex takes the symbols from an index that holds the very text that was searched.
+func (v *fileView) useIndex(snapshot *index.Snapshot) {
+	rel := v.whole.Path
+	if v.search.Options.Dir == "" {
+		abs, _ := filepath.Abs(rel)
 		rel = v.env.Relative(abs)
 	}
-	var parsed *syntax.File
-	_ = v.env.Project.Stored(func(snapshot *index.Snapshot) error { // the callback's is the only error
-		if snapshot != nil && snapshot.Holds(rel, r.Text) {
-			parsed = snapshot.Syntax(rel)
-		}
-		return nil
-	})
-	if parsed == nil {
-		text, _ := textfile.Decode(r.Text)
-		parsed = syntax.Parse(rel, text)
+	if v.parsed = nil; snapshot != nil && snapshot.Holds(rel, v.whole.Text) {
+		v.parsed = snapshot.Syntax(rel)
 	}
-	return parsed.Symbols
+}
+
+func (v *fileView) finish() {
+	if v.whole.Lines == nil {
+		return
+	}
+	if v.parsed == nil {
+		text, _ := textfile.Decode(v.whole.Text)
+		v.parsed = syntax.Parse(v.whole.Path, text)
+	}
+	v.add(v.whole, v.parsed.Symbols)
 }
 
 // enclosing returns the innermost symbol of several lines around a line.
