@@ -37,7 +37,7 @@ func (c *code) nameFrom(d *definition, first, last int) {
 	}
 	if end := c.operatorEnd(first); end > 0 {
 		last = end
-	} else if c.kind(first) == word && c.is(first+1, "<[(") {
+	} else if c.kind(first) == word && c.is(first+1, "<[(+") {
 		last = first
 	}
 	d.name, d.text = first, strings.Join(strings.Fields(strings.Trim(c.slice(first, min(last, first+20)), "\"'`")), " ")

@@ -24,6 +24,7 @@ type dialect struct {
 
 	// Declarations.
 	blocks         blocks
+	keyed          bool   // every definition starts with a keyword, or is a variable at the margin
 	typeFirst      bool   // "Type name" rather than "name: Type"
 	assignDeclares bool   // assigning to a new name makes a variable
 	bareCalls      bool   // a call needs no parentheses
@@ -76,7 +77,7 @@ var (
 	swiftDialect = dialect{family: swiftFamily, comment: "//", open: "/*", close: "*/", quotes: `"`, hole: `\(`, triple: true, oddStarts: "#", oddString: hashedString,
 		preprocessor: true, imports: (*code).pathImport}
 	rustDialect = dialect{family: rustFamily, comment: "//", open: "/*", close: "*/", long: `"`, chars: true, oddStarts: "r", oddString: hashedString,
-		public: "pub", imports: (*code).pathImport}
+		keyed: true, public: "pub", imports: (*code).pathImport}
 	zigDialect = dialect{family: zigFamily, comment: "//", quotes: `"'`, oddStarts: `\`, oddString: lineString,
 		public: "pub"}
 	scriptDialect = dialect{family: scriptFamily, comment: "//", open: "/*", close: "*/", quotes: `"'`, long: "`", hole: "${", oddStarts: "/", oddString: regexLiteral,
@@ -84,9 +85,9 @@ var (
 	dartDialect = dialect{comment: "//", open: "/*", close: "*/", quotes: `"'`, hole: "${", triple: true,
 		typeFirst: true, imports: (*code).fileImport}
 	phpDialect = dialect{family: phpFamily, comment: "//", open: "/*", close: "*/", long: `"'`, oddStarts: "<", oddString: heredoc,
-		members: `-> \`, typeFirst: true, assignDeclares: true, imports: (*code).pathImport}
+		members: `-> \`, keyed: true, typeFirst: true, assignDeclares: true, imports: (*code).pathImport}
 	pythonDialect = dialect{comment: "#", quotes: `"'`, hole: "{", triple: true,
-		blocks: indented, assignDeclares: true, imports: (*code).pythonImport}
+		keyed: true, blocks: indented, assignDeclares: true, imports: (*code).pythonImport}
 	rubyDialect = dialect{family: rubyFamily, comment: "#", open: "=begin", close: "\n=end", quotes: `"'`, hole: "#{", oddStarts: "</", oddString: heredocOrRegex,
 		inWords: "?!", blocks: ended, assignDeclares: true, bareCalls: true, imports: (*code).fileImport}
 	elixirDialect = dialect{family: elixirFamily, comment: "#", quotes: `"'`, hole: "#{", triple: true,

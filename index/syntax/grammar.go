@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"strings"
+	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
 )
@@ -102,12 +103,15 @@ func (c *code) readGrammar() (found []definition, complete bool) {
 	return found, complete
 }
 
+// A parser's finalizer frees it when the pool lets go. SetLanguage resets it.
+var parsers = sync.Pool{New: func() any { return sitter.NewParser() }}
+
 func (c *code) parseTree(text []byte) *sitter.Tree {
 	if len(text) > maxSkeletonBytes || c.deepest > maxNesting || len(c.tokens) > 500*(c.lineCount()+10) {
 		return nil
 	}
-	parser := sitter.NewParser()
-	defer parser.Close()
+	parser := parsers.Get().(*sitter.Parser)
+	defer parsers.Put(parser)
 	parser.SetLanguage(c.lang.grammar())
 	parser.SetOperationLimit(maxParseMicros)
 	tree, _ := parser.ParseCtx(context.Background(), nil, text) // the only error is the limit

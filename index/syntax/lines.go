@@ -147,7 +147,7 @@ func (c *code) declaration(i int, inBody, guess bool) (d definition) {
 		}
 		return d
 	}
-	if d = c.binding(i, guess); d.kind == Block && (guess || c.family == javaFamily) {
+	if d = c.binding(i, guess); d.kind == Block && (guess && !c.keyed || c.family == javaFamily) {
 		d = c.prototype(i, guess)
 	}
 	return d
@@ -209,10 +209,21 @@ func (c *code) typeAlias(i int) (d definition) {
 
 // binding recognises "const name = value", and "a.name = value" where the value is a function.
 func (c *code) binding(i int, variables bool) (d definition) {
-	declared := declaresVariable(c.word(i)) && c.kind(i+1) == word
+	if c.blocks == indented {
+		if variables && c.tokens[i].first && c.indent(i) == 0 && c.is(i+1, "=:") && !c.startsLine(i+2) && !isKeyword(c.word(i)) && !c.is(i-1, "(,{") {
+			d.kind = Variable
+			c.nameFrom(&d, i, i)
+		}
+		return d
+	}
+	declared := c.kind(i+1) == word && declaresVariable(c.word(i))
 	if declared {
 		i++
 	}
+	if declared && c.family == phpFamily && c.kind(i+1) == word { // const int NAME
+		i++
+	}
+	declared = declared || c.family == rustFamily && c.word(i-1) == "static"
 	last := c.pathEnd(i)
 	value := last + 2
 	switch {

@@ -48,9 +48,9 @@ func parse(lang *language, text []byte) *File {
 func (p *parser) readCode(offset int) {
 	c := p.tokenized(offset)
 	defer c.release()
-	found, complete := c.readGrammar()
+	found := c.readDefinitions()
 	c.readImports()
-	c.readRefs(c.define(c.readLines(found, complete)))
+	c.readRefs(c.define(found))
 }
 
 // parser builds one File.

@@ -29,9 +29,10 @@ const (
 type code struct {
 	*parser
 	*dialect
-	source  string
-	tokens  []lexeme
-	deepest int // nesting of brackets
+	source     string
+	tokens     []lexeme
+	unbalanced bool // some bracket has no partner
+	deepest    int  // nesting of brackets
 }
 
 var tokenBuffers = sync.Pool{New: func() any { return new([]lexeme) }}
@@ -124,11 +125,13 @@ func (c *code) matchBrackets() {
 			c.deepest = max(c.deepest, len(open))
 		case ')', ']', '}':
 			for t.kind == '}' && len(open) > 0 && c.kind(open[len(open)-1]) != '{' {
-				open = open[:len(open)-1]
+				open, c.unbalanced = open[:len(open)-1], true
 			}
 			// In ASCII a closing bracket is one or two places after its opener.
 			if n := len(open) - 1; n >= 0 && t.kind-c.kind(open[n]) <= 2 {
 				t.match, c.tokens[open[n]].match, open = int32(open[n]), int32(i), open[:n]
+			} else {
+				c.unbalanced = true
 			}
 		case '#': // both branches of an #if may open the same block
 			switch n := len(conditions) - 1; {
@@ -142,6 +145,7 @@ func (c *code) matchBrackets() {
 			}
 		}
 	}
+	c.unbalanced = c.unbalanced || len(open) > 0
 }
 
 func (c *code) isDirective(i int) bool {
