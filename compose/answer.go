@@ -131,5 +131,3 @@ func (a *answer) addMatches(all []retrieval.Occurrences) {
 		a.add(matchesSection, i, text)
 	}
 }
-
-func (a *answer) addNeighbors(retrieval.Local, retrieval.Redact) {}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/syntax"
@@ -64,9 +63,8 @@ func (q *quoter) hit(r rank.Hit) (Hit, bool) {
 		q.texts[r.File] = text
 	}
 	chunk := &c.Chunks[r.Chunk]
-	start, end := byteRange(text, chunk.Hit)
 	hit := Hit{Place: q.place(r.Place), Symbol: string(c.NameOf(chunk)), Kind: chunk.Kind.String(), Score: r.Score}
-	hit.Text = strings.TrimSuffix(strings.ReplaceAll(q.redact(text, start, end), "\r\n", "\n"), "\n")
+	hit.Text = Quote(text, hit.Place, q.redact)
 	if chunk.Kind == syntax.Test || chunk.Kind == syntax.Section { // these names are free text
 		hit.Symbol = q.redact([]byte(hit.Symbol), 0, len(hit.Symbol))
 	}

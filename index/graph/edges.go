@@ -61,9 +61,9 @@ func (g *Graph) constructors(typ value) []Def {
 	d := typ.defs[0]
 	name := d.File.constructor(d.Name)
 	if name == d.Name {
-		return keep(g.named(name, d.File.family), func(c Def) bool { return c.isConstructor() && g.same(g.self(c), d) })
+		return keep(g.named(name, d.File.family), func(c Def) bool { return c.IsConstructor() && g.same(g.self(c), d) })
 	}
-	return keep(g.member(d.File, typ, name).defs, Def.isConstructor)
+	return keep(g.member(d.File, typ, name).defs, Def.IsConstructor)
 }
 
 // link says whether and how a mention with this meaning leads to a definition.

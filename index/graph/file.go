@@ -1,10 +1,8 @@
 package graph
 
 import (
-	"io/fs"
 	"iter"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -129,17 +127,3 @@ func (f *File) list(id syntax.ExprID) iter.Seq[syntax.Expr] {
 		}
 	}
 }
-
-// oneFile is a project of one file.
-type oneFile struct {
-	path   string
-	parsed *syntax.File
-}
-
-func (o oneFile) Root() string                { return "" }
-func (o oneFile) Paths() iter.Seq[string]     { return slices.Values([]string{o.path}) }
-func (o oneFile) Has(path string) bool        { return path == o.path }
-func (o oneFile) Syntax(string) *syntax.File  { return o.parsed }
-func (o oneFile) Text(string) ([]byte, error) { return nil, fs.ErrNotExist }
-func (o oneFile) Defining(string) []string    { return []string{o.path} }
-func (o oneFile) Using(string) []string       { return []string{o.path} }

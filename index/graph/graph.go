@@ -51,9 +51,6 @@ func Of(s *index.Snapshot) *Graph {
 	return index.Derived(s, key{}, func() *Graph { return newGraph(s) })
 }
 
-// OfFile returns the graph of one file that stands alone, for which no index is needed.
-func OfFile(path string, parsed *syntax.File) *Graph { return newGraph(oneFile{path, parsed}) }
-
 func newGraph(s source) *Graph {
 	return &Graph{
 		tree:     tree{source: s},

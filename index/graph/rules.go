@@ -69,8 +69,8 @@ func rulesOf(language string) *rules {
 	return &r
 }
 
-// isConstructor reports whether calling its type runs d.
-func (d Def) isConstructor() bool {
+// IsConstructor reports whether calling its type runs d.
+func (d Def) IsConstructor() bool {
 	if d.Owner == "" || !d.Kind.Callable() || d.File.family == goFamily {
 		return false
 	}

@@ -17,7 +17,7 @@ func (g *Graph) Supertypes(typ Def) []Def {
 		}
 	}
 	if typ.File.family == goFamily && typ.Kind != syntax.Interface {
-		for _, method := range g.goMethodsOf(typ) {
+		for _, method := range g.membersOf(typ) {
 			for _, other := range g.named(method.Name, goFamily) {
 				if other.Parent >= 0 && typ.File.sees(other) && g.isSubtype(typ, other.Outer()) {
 					defs = append(defs, other.Outer())
@@ -32,7 +32,8 @@ func (g *Graph) Supertypes(typ Def) []Def {
 func (g *Graph) Subtypes(typ Def) []Def {
 	defer g.enter()()
 	var defs []Def
-	for _, edge := range g.to(typ, Sure) {
+	uses, _ := g.to(typ, Sure, false)
+	for _, edge := range uses {
 		if from := edge.From; from.Symbol != nil && from.hasMembers() {
 			if sub := g.self(from); slices.ContainsFunc(g.supertypes(sub), func(super value) bool { return g.same(super, typ) }) {
 				defs = append(defs, sub.defs[0])
@@ -87,16 +88,6 @@ func (g *Graph) interfaceMethods(typ Def) (methods []Def) {
 	return methods
 }
 
-// goMethodsOf lists the methods of a type that are in its own file.
-func (g *Graph) goMethodsOf(typ Def) (methods []Def) {
-	for i := range typ.File.Symbols {
-		if d := typ.File.Def(i); d.Owner == typ.Name {
-			methods = append(methods, d)
-		}
-	}
-	return methods
-}
-
 // fits reports whether a Go method has as many parameters and results as an interface's.
 func fits(method, wanted Def) bool {
 	return (wanted.Exported || method.File.dir == wanted.File.dir) && results(method) == results(wanted) && parameters(method) == parameters(wanted)
@@ -131,7 +122,7 @@ func parameters(d Def) int {
 
 // dispatches reports whether a call on a receiver, which resolves to declared, may run method instead.
 func (g *Graph) dispatches(receiver, declared value, method Def) bool {
-	if method.Owner == "" || !method.Kind.Callable() || method.isConstructor() {
+	if method.Owner == "" || !method.Kind.Callable() || method.IsConstructor() {
 		return false
 	}
 	if method.File.family == goFamily {

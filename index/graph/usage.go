@@ -1,8 +1,10 @@
 package graph
 
 import (
+	"math"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/leanctx/lean-ctx/index/syntax"
 )
@@ -10,15 +12,30 @@ import (
 // To lists the edges that lead to a definition, down to a certainty, sure ones first.
 func (g *Graph) To(d Def, least Certainty) []Edge {
 	defer g.enter()()
-	return g.to(d, least)
+	edges, _ := g.to(d, least, false)
+	return edges
 }
 
-func (g *Graph) to(d Def, least Certainty) (edges []Edge) {
+// nearbyFiles bounds the work of ToNearby at about ten milliseconds with nothing parsed yet.
+const nearbyFiles = 60
+
+// ToNearby is To in bounded time: for a common name, it looks only in the closest files, and is then not complete.
+func (g *Graph) ToNearby(d Def, least Certainty) (edges []Edge, complete bool) {
+	defer g.enter()()
+	return g.to(d, least, true)
+}
+
+func (g *Graph) to(d Def, least Certainty, nearby bool) (edges []Edge, complete bool) {
 	if d.Symbol == nil || d.Kind == syntax.Test || d.Kind == syntax.Section {
-		return nil
+		return nil, true
 	}
-	for _, name := range g.spellings(d) {
-		for _, group := range g.usage(usageOf(d, name)) {
+	complete = true
+	for _, name := range g.spellings(d, nearby) {
+		key := usageOf(d, name)
+		if nearby && len(g.users(key)) > nearbyFiles {
+			key.near, complete = d.File.Path, false
+		}
+		for _, group := range g.usage(key) {
 			if least == Sure && !slices.Contains(group.target.defs, d) || name != d.Name && group.open {
 				continue
 			}
@@ -33,13 +50,13 @@ func (g *Graph) to(d Def, least Certainty) (edges []Edge) {
 			}
 		}
 	}
-	return ordered(edges)
+	return ordered(edges), complete
 }
 
 // spellings lists the names that a definition goes by: its own, and those that imports and exports give it.
-func (g *Graph) spellings(d Def) []string {
+func (g *Graph) spellings(d Def, nearby bool) []string {
 	names, named := []string{d.Name}, d
-	if d.isConstructor() {
+	if d.IsConstructor() {
 		if owner := g.self(d); owner.isType() && owner.defs[0].Name != d.Name {
 			named = owner.defs[0]
 			names = append(names, named.Name)
@@ -54,7 +71,11 @@ func (g *Graph) spellings(d Def) []string {
 		}
 	}
 	for i := 0; i < len(names); i++ {
-		for _, user := range append(g.Using(names[i]), d.File.Path) {
+		users := g.Using(names[i])
+		if nearby {
+			users = closestFiles(users, d.File.Path)
+		}
+		for _, user := range append(users, d.File.Path) {
 			f := g.file(user)
 			if f == nil || f.family != d.File.family {
 				continue
@@ -80,6 +101,8 @@ type usageKey struct {
 	// For Go, dir limits the files to a package and, if importers is set, those that import it.
 	dir       string
 	importers bool
+	// near, if set, limits them to those closest to a path.
+	near string
 }
 
 func usageOf(d Def, name string) usageKey {
@@ -108,7 +131,11 @@ func (g *Graph) usage(key usageKey) []mentions {
 		open, guess           bool
 	}
 	seen := map[identity]int{}
-	for _, user := range g.users(key) {
+	users := g.users(key)
+	if key.near != "" {
+		users = closestFiles(users, key.near)
+	}
+	for _, user := range users {
 		f := g.file(user)
 		if f == nil || f.family != key.family {
 			continue
@@ -151,4 +178,18 @@ func (g *Graph) users(key usageKey) []string {
 		_, imports := slices.BinarySearch(importers, user)
 		return !imports && path.Dir(user) != key.dir
 	})
+}
+
+func closestFiles(paths []string, to string) []string {
+	if len(paths) <= nearbyFiles {
+		return paths
+	}
+	closeness := func(p string) int {
+		if p == to {
+			return math.MaxInt32
+		}
+		return 8*sharedFolders(p, to) - strings.Count(p, "/")
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return closeness(b) - closeness(a) })
+	return paths[:nearbyFiles]
 }
