@@ -47,7 +47,9 @@ def short_output(binary: str, env: dict[str, str]) -> None:
 
 
 def long_output(binary: str, env: dict[str, str]) -> None:
-    Path(env["HOME"], "project/Makefile").write_text("all:\n\t@yes 'compiling one of many files' | head -c 2000000000\n")
+    with open(env["HOME"] + "/project/log", "w") as log:  # 20 MB
+        log.writelines(f"{n:06} worker {n % 7} handled {hash(str(n)) % 16**12:012x} in {n % 997:03} ms\n" for n in range(435_000))
+    Path(env["HOME"], "project/Makefile").write_text(f"all:\n\t@cat {'log ' * 100}\n")
     for args in (["-c", "make"], ["raw", "make"], ["call", "ctx_shell", "--json", '{"command": "make"}']):
         cost = measure([binary, *args], env)
         print(f"{args[0]:5} 2 GB in {cost.wall_ms / 1000:.1f} s ({cost.cpu_ms / 1000:.1f} s CPU), peak {cost.peak_mb:.0f} MB, {cost.printed} bytes out")

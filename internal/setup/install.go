@@ -175,8 +175,9 @@ func (s Setup) undo(r *record, path string, data []byte) (_ []byte, err error) {
 	if recorded && was.Written == hash(data) {
 		return was.Data, nil
 	}
+	touched := recorded || bytes.Contains(data, []byte("lean-ctx")) // other files need not even parse
 	for _, e := range s.everyEdit() {
-		if e.path == path && bytes.Contains(data, []byte("lean-ctx")) {
+		if e.path == path && touched {
 			if data, err = e.remove(data); err != nil {
 				return nil, err
 			}

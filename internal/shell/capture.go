@@ -45,14 +45,15 @@ func (c *capture) take(all bool) (string, bool) {
 // safeEnd returns the length of text without an unfinished line or private key.
 func safeEnd(text []byte) int {
 	from := max(len(text)-16<<10, 0) // no secret is longer
-	recent := text[from:]
+	end := bytes.LastIndexByte(text[from:], '\n') + 1
+	if end == 0 && from > 0 {
+		return len(text)
+	}
+	recent := text[from : from+end]
 	if begin := bytes.LastIndex(recent, []byte("-----BEGIN")); begin > bytes.LastIndex(recent, []byte("-----END")) {
 		return from + begin
 	}
-	if i := bytes.LastIndexByte(recent, '\n'); i >= 0 || from == 0 {
-		return from + i + 1
-	}
-	return len(text)
+	return from + end
 }
 
 func (c *capture) empty() (text []byte, gap bool) {

@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -14,9 +15,10 @@ import (
 type script struct {
 	calls       []call // in the order of the text, with those in substitutions, functions and eval
 	functions   []string
-	variables   []string // the names that it assigns
-	substitutes bool     // it has $(...), backticks or <(...)
-	background  bool     // it has &
+	variables   []string                  // the names that it assigns
+	values      map[string][]*syntax.Word // what it assigns to each, or loops over with it
+	substitutes bool                      // it has $(...), backticks or <(...)
+	background  bool                      // it has &
 }
 
 // A call is one simple command.
@@ -32,15 +34,19 @@ type place struct {
 	fed    bool         // stdin is a pipe or a here-document
 	input  *syntax.Word // the file after <
 	scope  *scope
+	depth  int // how many times it is quoted as another command's code
 }
 
 // A scope is a subshell, whose cd ends with it. The script's own is nil.
 type scope struct{ parent *scope }
 
-const unknown = "$?"
+const (
+	unknown  = "$?"
+	maxDepth = 16 // each level parses the text again
+)
 
 func parse(line string) (*script, error) {
-	s := &script{}
+	s := &script{values: map[string][]*syntax.Word{}}
 	return s, s.add(line, place{})
 }
 
@@ -79,6 +85,11 @@ func (s *script) add(line string, at place) error {
 			if node.Name != nil && !node.Naked {
 				s.variables = append(s.variables, node.Name.Value)
 			}
+			if node.Name != nil && node.Value != nil {
+				s.values[node.Name.Value] = append(s.values[node.Name.Value], node.Value)
+			}
+		case *syntax.WordIter:
+			s.values[node.Name.Value] = append(s.values[node.Name.Value], node.Items...)
 		case *syntax.CallExpr:
 			if len(node.Args) > 0 && err == nil {
 				err = s.addCall(node.Args, here)
@@ -99,6 +110,9 @@ func (s *script) addCall(words []*syntax.Word, at place) error {
 	code, ok := shellCode(innermost(c.argv))
 	if !ok {
 		return nil
+	}
+	if at.depth++; at.depth > maxDepth {
+		return fmt.Errorf("code is nested more than %d deep", maxDepth)
 	}
 	if isShell(program(innermost(c.argv))) {
 		at.scope = &scope{at.scope}

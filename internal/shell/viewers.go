@@ -14,7 +14,7 @@ import (
 )
 
 // checkJail refuses a script that would leave the jail with cd, or show a file
-// that a read would refuse. It sees variables of the environment and globs, but
+// that a read would refuse. It sees variables and globs, but
 // not what only running can tell.
 func (s *script) checkJail(j *jail.Jail, dir string, env []string) error {
 	dirs := map[*scope]string{nil: dir}
@@ -28,7 +28,7 @@ func (s *script) checkJail(j *jail.Jail, dir string, env []string) error {
 		var operands []*syntax.Word
 		moves := argv[0] == "cd" || argv[0] == "pushd"
 		for _, i := range pathArguments(argv) {
-			operands = append(operands, words[i])
+			operands = append(operands, s.meanings(words[i])...)
 		}
 		if c.input != nil {
 			operands = append(operands, c.input)
@@ -47,12 +47,26 @@ func (s *script) checkJail(j *jail.Jail, dir string, env []string) error {
 			if err != nil {
 				return fmt.Errorf("%s: %w", program(argv), err)
 			}
-			if moves {
+			if moves && len(paths) == 1 {
 				dirs[c.scope] = resolved
 			}
 		}
 	}
 	return nil
+}
+
+// meanings returns what a word such as "$f" may stand for if the script sets f, and otherwise the word.
+func (s *script) meanings(word *syntax.Word) []*syntax.Word {
+	parts := word.Parts
+	if quoted, ok := parts[0].(*syntax.DblQuoted); ok && len(parts) == 1 {
+		parts = quoted.Parts
+	}
+	if len(parts) == 1 {
+		if p, ok := parts[0].(*syntax.ParamExp); ok && p.Param != nil && p.Exp == nil && p.Repl == nil && s.values[p.Param.Value] != nil {
+			return s.values[p.Param.Value]
+		}
+	}
+	return []*syntax.Word{word}
 }
 
 // pathArguments returns the indexes of the arguments that a viewer would show, or that cd would enter.
