@@ -15,7 +15,7 @@ type builder struct {
 	columns
 	stamps   []uint64
 	analyzer *document.Analyzer
-	postings postingsWriter
+	inverter inverter
 }
 
 // addSource parses a file and adds it, or the reason why it is left out.
@@ -72,7 +72,7 @@ func (b *builder) flush(x *Index) (manifestEntry, error) {
 	b.stamps = nil
 	fills := [2]func(io.Writer) error{
 		writePieces(b.encode()...),
-		func(w io.Writer) error { return b.postings.write(w, &b.columns) },
+		func(w io.Writer) error { return b.inverter.write(w, &b.columns) },
 	}
 	for i, fill := range fills {
 		var err error

@@ -17,7 +17,7 @@ import (
 
 // sources is the code that decides what a segment holds. A test checks that none is missing.
 //
-//go:embed builder.go columns.go format.go manifest.go names.go postings.go source.go
+//go:embed builder.go columns.go format.go invert.go manifest.go names.go postings.go source.go
 //go:embed document/*.go embed/*.go embed/*.s syntax/*.go syntax/[^t]* terms/*.go
 var sources files.FS
 

@@ -5,18 +5,28 @@ import (
 	"path"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/leanctx/lean-ctx/index/embed"
 	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/index/terms"
 )
 
-// The cache starts over at this size, which bounds a worker's memory at about 20 MB.
-const maxCachedIdentifiers = 200_000
+// The cache of identifiers has one slot for each hash, and starts over when it has gathered this many tokens.
+const (
+	cacheSlots      = 1 << 17
+	maxCachedTokens = 1 << 20
+)
+
+type cacheSlot struct {
+	hash   uint64
+	tokens Range // in cached
+}
 
 // Analyzer makes documents. It caches the terms of identifiers, so each worker keeps one.
 type Analyzer struct {
 	model       *embed.Model
-	identifiers map[string]Range // into cached
+	identifiers *[cacheSlots]cacheSlot
 	cached      []Token
 	split       []terms.Term
 	tokens      []Token
@@ -26,7 +36,7 @@ type Analyzer struct {
 
 // NewAnalyzer returns an analyzer for the model's vocabulary.
 func NewAnalyzer(model *embed.Model) *Analyzer {
-	return &Analyzer{model: model, identifiers: make(map[string]Range), counts: make([]uint32, model.Len())}
+	return &Analyzer{model: model, identifiers: new([cacheSlots]cacheSlot), counts: make([]uint32, model.Len())}
 }
 
 // Analyze makes the document of a parsed file.
@@ -122,11 +132,12 @@ func (a *Analyzer) tokenize(tokens []Token, text []byte, field Field) []Token {
 		if end-start < 2 {
 			continue
 		}
-		r, ok := a.identifiers[string(text[start:end])]
-		if !ok {
-			r = a.learn(string(text[start:end]))
+		hash := xxh3.Hash(text[start:end])
+		slot := &a.identifiers[hash%cacheSlots]
+		if slot.hash != hash {
+			*slot = cacheSlot{hash, a.learn(string(text[start:end]))}
 		}
-		for _, token := range a.cached[r.Start:r.End] {
+		for _, token := range a.cached[slot.tokens.Start:slot.tokens.End] {
 			tokens = append(tokens, token|Token(field))
 		}
 	}
@@ -134,8 +145,8 @@ func (a *Analyzer) tokenize(tokens []Token, text []byte, field Field) []Token {
 }
 
 func (a *Analyzer) learn(identifier string) Range {
-	if len(a.identifiers) == maxCachedIdentifiers {
-		clear(a.identifiers)
+	if len(a.cached) > maxCachedTokens {
+		clear(a.identifiers[:])
 		a.cached = a.cached[:0]
 	}
 	r := Range{Start: uint32(len(a.cached))}
@@ -148,7 +159,6 @@ func (a *Analyzer) learn(identifier string) Range {
 		a.cached = append(a.cached, token)
 	}
 	r.End = uint32(len(a.cached))
-	a.identifiers[identifier] = r
 	return r
 }
 

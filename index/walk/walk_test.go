@@ -132,3 +132,26 @@ func difference(got, want []string) string {
 	}
 	return fmt.Sprintf("extra %q\nmissing %q", only(got, want), only(want, got))
 }
+
+func FuzzGitIndex(f *testing.F) {
+	entry := strings.Repeat("\x00", 62)
+	f.Add([]byte("DIRC\x00\x00\x00\x02\x00\x00\x00\x01" + entry + "a.go\x00\x00\x00\x00\x00\x00"))
+	f.Add([]byte("DIRC\x00\x00\x00\x04\x00\x00\x00\x02" + entry + "\x00a.go\x00" + entry + "\x02py\x00\x00"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, path := range parseIndex(data, 20) {
+			if strings.ContainsRune(path, 0) {
+				t.Errorf("%q holds a NUL", path)
+			}
+		}
+	})
+}
+
+func FuzzRules(f *testing.F) {
+	f.Add("!/a/**/[[:alpha:]x-z]?\\*.go/", "a/b/c.go")
+	f.Fuzz(func(t *testing.T, line, name string) {
+		r, ok := parseRule(trimSpaces(line))
+		if base := name[strings.LastIndexByte(name, '/')+1:]; ok && base != "" && r.match(name, base, true) && !r.ends.has(name[len(name)-1]) {
+			t.Errorf("%q matches %q, which its last-byte filter refuses", line, name)
+		}
+	})
+}

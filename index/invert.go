@@ -1,0 +1,153 @@
+package index
+
+import (
+	"encoding/binary"
+	"io"
+	"slices"
+
+	bleve "github.com/blevesearch/bleve_index_api"
+	zap "github.com/blevesearch/zapx/v17"
+
+	"github.com/leanctx/lean-ctx/index/document"
+)
+
+// An occurrence is one token of a segment: term<<35 | chunk<<3 | what it adds to the Frequency.
+type occurrence uint64
+
+const termShift = 35
+
+func (o occurrence) term() uint32  { return uint32(o >> termShift) }
+func (o occurrence) chunk() uint32 { return uint32(o >> 3) }
+
+// inverter turns a segment's token column into its ".zap" file. It keeps its memory for the next.
+type inverter struct {
+	occurrences, spare []occurrence
+	positions          []uint64
+	terms              []zapTerm
+}
+
+type zapTerm struct {
+	bleve.TokenFreq
+	location  bleve.TokenLocation
+	locations [1]*bleve.TokenLocation
+}
+
+func (v *inverter) write(out io.Writer, c *columns) error {
+	v.collect(c)
+	v.sortByTerm()
+	built, _, err := new(zap.ZapPlugin).New([]bleve.Document{&zapDocument{frequencies: v.frequencies()}})
+	if err != nil {
+		return err
+	}
+	defer built.Close()
+	_, err = built.(io.WriterTo).WriteTo(out)
+	return err
+}
+
+// collect lists the occurrences in the order of their chunks.
+func (v *inverter) collect(c *columns) {
+	all := slices.Grow(v.occurrences[:0], len(c.tokens))
+	for chunk, head := range c.heads {
+		file, at := &c.files[head.File], occurrence(chunk)<<3
+		for _, token := range slice(slice(c.tokens, file.Tokens), c.chunks[chunk].Tokens) {
+			adds := once
+			if token.Field() == document.Name {
+				adds = inName
+			}
+			if token != document.Separator {
+				all = append(all, occurrence(token.Term())<<termShift|at|occurrence(adds))
+			}
+		}
+		if chunk == int(file.Chunks.Start) {
+			for _, token := range slice(c.tokens, file.PathTokens) {
+				all = append(all, occurrence(token.Term())<<termShift|at|occurrence(inPath))
+			}
+		}
+	}
+	v.occurrences = all
+}
+
+// sortByTerm is a radix sort, so each term's chunks stay in order.
+func (v *inverter) sortByTerm() {
+	const bits = 10
+	from, to := v.occurrences, slices.Grow(v.spare[:0], len(v.occurrences))[:len(v.occurrences)]
+	for shift := termShift; shift < 64; shift += bits {
+		var next [1 << bits]int
+		for _, o := range from {
+			next[o>>shift%(1<<bits)]++
+		}
+		for digit, sum := 0, 0; digit < len(next); digit++ {
+			next[digit], sum = sum, sum+next[digit]
+		}
+		for _, o := range from {
+			at := &next[o>>shift%(1<<bits)]
+			to[*at] = o
+			*at++
+		}
+		from, to = to, from
+	}
+	v.occurrences, v.spare = from, to
+}
+
+// frequencies folds the sorted occurrences into each term's positions.
+func (v *inverter) frequencies() bleve.TokenFrequencies {
+	v.terms, v.positions = v.terms[:0], slices.Grow(v.positions[:0], len(v.occurrences))
+	var keys []byte
+	for rest := v.occurrences; len(rest) > 0; {
+		term, first, previous := rest[0].term(), len(v.positions), uint32(0)
+		for len(rest) > 0 && rest[0].term() == term {
+			o, frequency := rest[0], Frequency(0)
+			for ; len(rest) > 0 && rest[0]>>3 == o>>3; rest = rest[1:] {
+				if adds := Frequency(rest[0] & 7); adds != once {
+					frequency |= adds
+				} else if frequency+once > frequency {
+					frequency += once
+				}
+			}
+			v.positions = append(v.positions, uint64(o.chunk()-previous)<<8|uint64(frequency))
+			previous = o.chunk()
+		}
+		keys = binary.BigEndian.AppendUint32(keys, term)
+		v.terms = append(v.terms, zapTerm{location: bleve.TokenLocation{ArrayPositions: v.positions[first:]}})
+	}
+	frequencies, text := make(bleve.TokenFrequencies, len(v.terms)), string(keys)
+	for i := range v.terms {
+		t := &v.terms[i]
+		t.locations[0], t.Locations = &t.location, t.locations[:]
+		t.SetFrequency(1)
+		frequencies[text[4*i:4*i+4]] = &t.TokenFreq
+	}
+	return frequencies
+}
+
+// zapDocument is both a document and its field of terms. zapx calls only the methods defined here.
+type zapDocument struct {
+	bleve.Document
+	bleve.Field
+	frequencies bleve.TokenFrequencies
+}
+
+func (d *zapDocument) VisitFields(visit bleve.FieldVisitor) {
+	visit(emptyID{})
+	visit(d)
+}
+
+func (*zapDocument) VisitComposite(bleve.CompositeFieldVisitor) {}
+func (*zapDocument) Name() string                               { return termField }
+func (*zapDocument) Options() bleve.FieldIndexingOptions {
+	return bleve.IndexField | bleve.IncludeTermVectors
+}
+func (*zapDocument) AnalyzedLength() int                                { return 1 }
+func (*zapDocument) NumPlainTextBytes() uint64                          { return 0 }
+func (d *zapDocument) AnalyzedTokenFrequencies() bleve.TokenFrequencies { return d.frequencies }
+
+// emptyID is the stored field that zapx demands of a document.
+type emptyID struct{ bleve.Field }
+
+func (emptyID) Name() string                                     { return "_id" }
+func (emptyID) Options() bleve.FieldIndexingOptions              { return bleve.StoreField }
+func (emptyID) Value() []byte                                    { return nil }
+func (emptyID) EncodedFieldType() byte                           { return 't' }
+func (emptyID) ArrayPositions() []uint64                         { return nil }
+func (emptyID) AnalyzedLength() int                              { return 0 }
+func (emptyID) AnalyzedTokenFrequencies() bleve.TokenFrequencies { return nil }
