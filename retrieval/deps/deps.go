@@ -115,7 +115,7 @@ func (m *Manifest) read(name string, parse parser) error {
 	if !ok {
 		return errors.New("not a text file")
 	}
-	err = parse(m, text)
+	err = parse(m, []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))))
 	place := map[string]int{Runtime: -1}
 	for i, d := range m.Dependencies {
 		place[d.Group] = cmp.Or(place[d.Group], i+1)

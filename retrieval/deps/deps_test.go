@@ -69,6 +69,7 @@ func TestManifestsAsPeopleSaveThem(t *testing.T) {
 	for form, save := range map[string]func(string) string{
 		"clean":            func(s string) string { return s },
 		"CRLF with a BOM":  func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":               strings.NewReplacer("\n", "\r").Replace,
 		"no final newline": strings.TrimSpace,
 		"Latin-1":          strings.NewReplacer("é", "\xe9").Replace,
 		"UTF-16": func(s string) string {

@@ -133,7 +133,9 @@ func parsePOM(m *Manifest, text []byte) error {
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // text is UTF-8, whatever it declares
 	decoder.Entity = xml.HTMLEntity                                                          // Maven allows these
-	if err := decoder.Decode(&file); err != nil {
+	if err := decoder.Decode(&file); errors.Is(err, io.EOF) {
+		return errors.New("no <project> element")
+	} else if err != nil {
 		return err
 	}
 	file.Group = cmp.Or(file.Group, file.Parent.Group)

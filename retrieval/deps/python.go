@@ -59,7 +59,7 @@ func parsePyproject(m *Manifest, text []byte) error {
 
 // parseRequirements does not follow -r: the file that it names is listed for itself.
 func parseRequirements(m *Manifest, text []byte) error {
-	joined := strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\t", " ").Replace(string(text))
+	joined := strings.NewReplacer("\\\n", " ", "\t", " ").Replace(string(text))
 	for line := range strings.Lines(joined) {
 		line, _, _ = strings.Cut(" "+line, " #")
 		line = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(line), "--editable"), "-e"), " =")

@@ -40,7 +40,11 @@ func New(q Query) (f *Finder, err error) {
 		f.query.Extensions = append(f.query.Extensions, "."+strings.ToLower(strings.TrimPrefix(ext, ".")))
 	}
 	if strings.ContainsAny(q.Pattern, "*?[{") {
-		f.glob, err = walk.NewGlobs([]string{f.query.Pattern})
+		glob := f.query.Pattern
+		if strings.HasPrefix(glob, "!") { // part of a name here, not a negation
+			glob = `\` + glob
+		}
+		f.glob, err = walk.NewGlobs([]string{glob})
 	}
 	return f, err
 }

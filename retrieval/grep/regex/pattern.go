@@ -100,6 +100,9 @@ func (p *Pattern) Literals() [][]string { return p.clauses }
 
 // check reports a syntax error, with its place.
 func check(pattern string) error {
+	if at := setOperation(pattern); at >= 0 {
+		return errorAt(pattern, at, "classes cannot be nested or combined")
+	}
 	text, _ := translate(pattern, false)
 	_, err := syntax.Parse(text, parseFlags)
 	var bad *syntax.Error
@@ -122,8 +125,29 @@ func check(pattern string) error {
 	if slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, func(s string) bool { return strings.HasPrefix(pattern[at:], s) }) {
 		what = "look-around is not supported"
 	}
+	return errorAt(pattern, at, what)
+}
+
+func errorAt(pattern string, at int, what string) error {
 	column := utf8.RuneCountInString(pattern[:at])
 	return fmt.Errorf("bad pattern at column %d: %s\n    %s\n    %*s", column+1, what, pattern, column+1, "^")
+}
+
+// setOperation finds ripgrep's [a&&b], [a~~b], [a--[b]] or [a[b]], which Go would read as something else; or gives -1.
+func setOperation(pattern string) int {
+	nested := -1
+	for t := range tokens(pattern) {
+		starts := func(s string) bool { return strings.HasPrefix(pattern[t.at:], s) }
+		switch {
+		case t.inClass && slices.ContainsFunc([]string{"&&", "~~", "--[", `--\`}, starts):
+			return t.at
+		case t.inClass && t.text == "[":
+			nested = t.at
+		case !t.inClass && t.text == "]" && nested >= 0:
+			return nested
+		}
+	}
+	return -1
 }
 
 // unbalanced finds a parenthesis that has no partner.

@@ -124,6 +124,7 @@ func TestErrorsGiveThePlace(t *testing.T) {
 	for pattern, want := range map[string]string{
 		`é\((b[(]`: "column 4: missing closing )", `(a))b`: "column 4: unexpected )", `ab[c`: "column 3: missing closing ]", `a\`: "column 2",
 		`a*(*b)`: "column 4", `\w[z-a]`: "column 4", `a(?<!b)`: "column 2: look-around", `(a)\1`: "column 4", `a\nb`: "one at a time",
+		`[\w&&[^a]]`: "column 4: classes", `[[a-z][0-9]]`: "column 2: classes",
 	} {
 		if _, err := Compile([]string{pattern}, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", pattern, err, want)
