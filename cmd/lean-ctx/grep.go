@@ -83,6 +83,9 @@ func (g *grepRun) settle(cmd *cobra.Command) error {
 	if !given("before-context") {
 		g.search.Before = g.context
 	}
+	if g.count || g.names || g.quiet {
+		g.search.Before, g.search.After = 0, 0
+	}
 	if g.json && (g.names || g.count) {
 		return errors.New("--json cannot be combined with -l or -c")
 	}

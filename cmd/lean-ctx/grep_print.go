@@ -51,7 +51,7 @@ func (p *grepPrinter) printCount(r grep.Result) {
 	for _, line := range r.Lines {
 		p.file.Matches += len(line.Spans)
 	}
-	if p.onlyMatching && !p.search.Invert && !r.Binary {
+	if p.onlyMatching && !r.Binary {
 		r.Count = p.file.Matches
 	}
 	if r.Done {
