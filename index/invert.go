@@ -11,6 +11,9 @@ import (
 	"github.com/leanctx/lean-ctx/index/document"
 )
 
+// zapx would reserve and clear room for a hundred more documents of this size.
+func init() { zap.NewSegmentBufferNumResultsBump = 0 }
+
 // An occurrence is one token of a segment: term<<35 | chunk<<3 | what it adds to the Frequency.
 type occurrence uint64
 

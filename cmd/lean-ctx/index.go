@@ -14,6 +14,7 @@ import (
 
 	"github.com/leanctx/lean-ctx/index"
 	"github.com/leanctx/lean-ctx/internal/engine"
+	"github.com/leanctx/lean-ctx/internal/tools"
 )
 
 func indexCommands() []*cobra.Command {
@@ -106,7 +107,7 @@ func statusText(s *index.Status) string {
 		fmt.Fprintf(&b, "new or changed files, which the next search indexes first: %d\n", s.Pending)
 	}
 	for _, skipped := range s.Skipped {
-		fmt.Fprintf(&b, "skipped %s: %s\n", skipped.Path, skipped.Reason)
+		fmt.Fprintf(&b, "skipped %s: %s\n", tools.Printable(skipped.Path), skipped.Reason)
 	}
 	return b.String()
 }
