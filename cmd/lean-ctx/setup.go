@@ -186,9 +186,10 @@ func hookCommand() *cobra.Command {
 			}
 		},
 	}, &cobra.Command{
-		Use: "shell PID FLAGS SCRIPT", Short: "Tell a starting shell what to wrap", Example: `  lean-ctx hook shell -- $$ $- '' 3>&1`, Args: cobra.ExactArgs(3),
+		Use: "shell PID FLAGS SCRIPT", Short: "Tell a starting shell what to wrap", Example: `  lean-ctx hook shell -- $$ $- '' 3>&1 4>&2`, Args: cobra.ExactArgs(3),
 		RunE: withSettings(func(s *config.Settings, args []string) error {
-			note, programs := shell.Session{PID: args[0], Flags: args[1], Script: args[2], Stdout: os.NewFile(3, "the shell's stdout")}.Wake(s)
+			session := shell.Session{PID: args[0], Flags: args[1], Script: args[2], Stdout: os.NewFile(3, "its stdout"), Stderr: os.NewFile(4, "its stderr")}
+			note, programs := session.Wake(s)
 			return printText(strings.Join(append([]string{note}, programs...), "\n"))
 		}),
 	}, &cobra.Command{

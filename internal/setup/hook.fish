@@ -39,13 +39,13 @@ function lean_ctx_load
         set arguments (ps -ww -o args= -p $fish_pid)
         string match -qr -- '^\S+( -\S+)* (-\w*c|--command)' "$arguments"; and set flags c; or set flags ''
     end
-    # The answer is a line to export, then one program to wrap on each line. Descriptor 3 shows lean-ctx this shell's stdout.
+    # The answer is a line to export, then one program to wrap on each line. Descriptors 3 and 4 show lean-ctx this shell's output streams.
     begin
         @BINARY@ hook shell -- $fish_pid "$flags" '' 2>/dev/null | read -zla answer
         set -q answer[1]; or return 0
         set -gx (string split -m1 = $answer[1])
         set -g lean_ctx_programs $answer[2..]
-    end 3>&1
+    end 3>&1 4>&2
     lean_ctx_wrap $arguments
 end
 

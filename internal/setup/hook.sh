@@ -11,9 +11,9 @@ lean_ctx_load() {
 	*:person) [ -n "@MARKERS@" ] || return 0 ;;
 	*) return 0 ;;
 	esac
-	# The answer is a line to export, then one program to wrap on each line. Descriptor 3 shows lean-ctx this shell's stdout.
+	# The answer is a line to export, then one program to wrap on each line. Descriptors 3 and 4 show lean-ctx this shell's output streams.
 	local answer line
-	{ answer=$(@BINARY@ hook shell -- "$$" "$-" "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}" 2>/dev/null) || return 0; } 3>&1
+	{ answer=$(@BINARY@ hook shell -- "$$" "$-" "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}" 2>/dev/null) || return 0; } 3>&1 4>&2
 	answer="$answer
 "
 	while line=${answer%%$'\n'*} answer=${answer#*$'\n'}; [ -n "$line" ]; do

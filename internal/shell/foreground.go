@@ -13,9 +13,6 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-	"golang.org/x/term"
-
 	"github.com/leanctx/lean-ctx/internal/config"
 	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/internal/shell/compress"
@@ -55,15 +52,14 @@ func Foreground(env Env, args []string, mode Mode) (exit int, usage Usage, err e
 		mode = Raw
 	}
 	// A file gets the exact bytes, written by the command itself.
-	direct := isFile(os.Stdout) && !isAgentsFile() || mode == Tracked && isTerminal(os.Stdout)
-	return relayed(env, args, s.shown(), mode, direct)
+	return relayed(env, args, s.shown(), mode, func(out *os.File) bool { return !kind(out).IsRegular() || isAgentsFile(out) })
 }
 
 func rawRequested() bool {
 	return config.On(os.Getenv("LEAN_CTX_RAW")) || config.On(os.Getenv("LEAN_CTX_DISABLED"))
 }
 
-func relayed(env Env, argv []string, commands [][]string, mode Mode, direct bool) (int, Usage, error) {
+func relayed(env Env, argv []string, commands [][]string, mode Mode, filtered func(*os.File) bool) (int, Usage, error) {
 	f := newFilter(commands, env, "lean-ctx read")
 	if mode != Compressed {
 		f.level = compress.Off
@@ -80,9 +76,9 @@ func relayed(env Env, argv []string, commands [][]string, mode Mode, direct bool
 		deadline = time.After(time.Duration(ms) * time.Millisecond)
 	}
 	r := &relay{filter: f, terminal: isTerminal(os.Stdin), began: time.Now()}
-	outputs := r.inputs()
-	if direct || r.terminal && (slices.ContainsFunc(commands, interactive) || excluded(commands, env.Settings.Shell.Excluded)) {
-		outputs = nil
+	outputs := r.inputs(filtered)
+	if mode == Tracked && isTerminal(os.Stdout) || r.terminal && (slices.ContainsFunc(commands, interactive) || excluded(commands, env.Settings.Shell.Excluded)) {
+		outputs = [2]io.Writer{}
 	}
 
 	signals := make(chan os.Signal, 4)
@@ -109,10 +105,10 @@ func relayed(env Env, argv []string, commands [][]string, mode Mode, direct bool
 }
 
 // startInFront leaves the command in our process group, so that it has the terminal and gets what the group is sent.
-func startInFront(argv []string, outputs []io.Writer) (*process, error) {
+func startInFront(argv []string, outputs [2]io.Writer) (*process, error) {
 	cmd := command(argv)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = os.Stdin, os.Stdout, os.Stderr, endsWithUs()
-	p, err := start(cmd, outputs...)
+	p, err := start(cmd, outputs)
 	if errors.Is(err, syscall.ENOEXEC) {
 		return startInFront(withSh(cmd), outputs)
 	}
@@ -160,7 +156,7 @@ func supervise(p *process, r *relay, signals <-chan os.Signal, deadline <-chan t
 }
 
 // handOver gives a pipe that is still open to cat, so that a server which the command left behind does not die of SIGPIPE.
-func handOver(pipes []*os.File) {
+func handOver(pipes [2]*os.File) {
 	for i, pipe := range pipes {
 		if _, err := pipe.Stat(); err == nil {
 			cat := exec.Command("cat")
@@ -168,41 +164,4 @@ func handOver(pipes []*os.File) {
 			_ = cat.Start()
 		}
 	}
-}
-
-func ownsTerminal() bool {
-	group, err := unix.IoctlGetInt(0, unix.TIOCGPGRP)
-	return err == nil && group == syscall.Getpgrp()
-}
-
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
-func isFile(f *os.File) bool { return kind(f).IsRegular() }
-
-func kind(f *os.File) fs.FileMode {
-	info, err := f.Stat()
-	if err != nil {
-		return fs.ModeIrregular
-	}
-	return info.Mode().Type()
-}
-
-// identity is the same for two streams exactly when they go to the same pipe, terminal or file.
-func identity(f *os.File) string {
-	info, err := f.Stat()
-	if err != nil {
-		return "closed"
-	}
-	stat := info.Sys().(*syscall.Stat_t)
-	return fmt.Sprintf("%d:%d", stat.Dev, stat.Ino)
-}
-
-// isAgentsFile reports whether stdout is the file through which Claude Code reads a command's output.
-func isAgentsFile() bool {
-	if noted := notedStdout(); noted != "" {
-		return noted == identity(os.Stdout)
-	}
-	// Without the hook's note, go by its habit of appending both streams to one file.
-	flags, err := unix.FcntlInt(os.Stdout.Fd(), unix.F_GETFL, 0)
-	return os.Getenv("CLAUDECODE") != "" && err == nil && flags&unix.O_APPEND != 0 && identity(os.Stdout) == identity(os.Stderr)
 }

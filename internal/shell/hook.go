@@ -17,17 +17,11 @@ import (
 // The shell hook gives programs shell functions of the same name, which call
 // Hooked. An agent checks its permission rules against the command's text, which
 // this leaves alone. To tell the agent's stream from a pipe, a file or $(...),
-// the agent's shell notes its stdout as it starts, and Hooked compares.
+// the agent's shell notes its stdout and stderr as it starts, and Hooked compares.
 
-// shellVariable holds that note: "process id:device:inode", and ":person" if no agent started the shell.
+// shellVariable holds that note: "process id:stdout:stderr", and ":person" if no agent started the shell.
 // Nested shells inherit it and so stay asleep, except those of an agent that the person has started.
 const shellVariable = "LEAN_CTX_SHELL"
-
-// notedStdout returns the identity in the note, or "".
-func notedStdout() string {
-	_, noted, _ := strings.Cut(strings.TrimSuffix(os.Getenv(shellVariable), ":person"), ":")
-	return noted
-}
 
 // Markers are the variables that agents set for the commands they run.
 var Markers = []string{"CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT", "COPILOT_AGENT"}
@@ -43,7 +37,8 @@ type Session struct {
 	PID    string
 	Flags  string // as in $-
 	Script string // what it was given with -c
-	Stdout *os.File
+
+	Stdout, Stderr *os.File
 }
 
 // Wake returns the note that the shell must export, as "NAME=value", and the
@@ -55,7 +50,7 @@ func (s Session) Wake(settings *config.Settings) (note string, programs []string
 		return "", nil
 	}
 	if !own {
-		if note = s.PID + ":" + identity(s.Stdout); !marked() {
+		if note = s.PID + ":" + identity(s.Stdout) + ":" + identity(s.Stderr); !marked() {
 			note += ":person"
 		}
 	}
@@ -132,15 +127,15 @@ func Hooked(argv []string, load func() (Env, error)) (exit int, usage Usage, err
 	if errors.Is(cmd.Err, exec.ErrNotFound) {
 		return ExitNotFound, usage, fmt.Errorf("%s: command not found", argv[0])
 	}
-	if notedStdout() == identity(os.Stdout) && !hookOff() && !rawRequested() {
+	if isAgents(os.Stdout) && !hookOff() && !rawRequested() {
 		commands := [][]string{innermost(argv)}
 		env, err := load()
 		switch {
 		case err != nil, env.Settings.Compression == "off", excluded(commands, env.Settings.Shell.Excluded), compress.Verbatim(commands):
 		case os.Getenv("LEAN_CTX_HOOK") == "track":
-			return relayed(env, argv, commands, Tracked, isTerminal(os.Stdout))
+			return relayed(env, argv, commands, Tracked, isAgents)
 		default:
-			return relayed(env, argv, commands, Compressed, false)
+			return relayed(env, argv, commands, Compressed, isAgents)
 		}
 	}
 	if err = syscall.Exec(cmd.Path, argv, os.Environ()); errors.Is(err, syscall.ENOEXEC) {

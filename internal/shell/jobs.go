@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -55,7 +56,7 @@ func (r *Runner) register(j *job, argv []string, timeout time.Duration) (id stri
 	}
 	cmd := command(argv)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = j.dir, append(cmd.Env, j.env...), &syscall.SysProcAttr{Setsid: true}
-	p, err := start(cmd, j)
+	p, err := start(cmd, [2]io.Writer{j, j})
 	if err != nil {
 		return "", err
 	}

@@ -23,7 +23,7 @@ const (
 type process struct {
 	cmd       *exec.Cmd
 	ended     chan struct{} // closed once the command has exited
-	pipes     []*os.File
+	pipes     [2]*os.File   // from stdout and stderr, where they are copied
 	copies    conc.WaitGroup
 	signalled []int // the descendants that were told to stop
 }
@@ -48,21 +48,25 @@ func command(argv []string) *exec.Cmd {
 	return cmd
 }
 
-// start starts cmd with its stdout and stderr copied to the given writers. One
-// writer gets both in their true order, and with none the command keeps those it has.
-func start(cmd *exec.Cmd, outputs ...io.Writer) (*process, error) {
+// start starts cmd with its stdout and stderr copied to the given writers. The same
+// writer gets both in their true order, and for a nil one the command keeps the stream it has.
+func start(cmd *exec.Cmd, outputs [2]io.Writer) (*process, error) {
 	p := &process{cmd: cmd, ended: make(chan struct{})}
-	for i, output := range outputs {
+	for i, stream := range []*io.Writer{&cmd.Stdout, &cmd.Stderr} {
+		if outputs[i] == nil {
+			continue
+		}
+		if i == 1 && outputs[1] == outputs[0] {
+			cmd.Stderr = cmd.Stdout
+			continue
+		}
 		r, w, err := os.Pipe()
 		if err != nil {
 			return nil, err
 		}
 		defer w.Close()
-		if cmd.Stderr = w; i == 0 {
-			cmd.Stdout = w
-		}
-		p.pipes = append(p.pipes, r)
-		p.copies.Go(func() { drain(output, r) })
+		*stream, p.pipes[i] = w, r
+		p.copies.Go(func() { drain(outputs[i], r) })
 	}
 	if err := cmd.Start(); err != nil {
 		for _, r := range p.pipes {

@@ -67,12 +67,17 @@ func (in relayInput) Write(p []byte) (int, error) {
 
 func ownOutputs() [2]*os.File { return [2]*os.File{os.Stdout, os.Stderr} }
 
-// inputs returns the writers for start: a single one when both streams go to the same place.
-func (r *relay) inputs() []io.Writer {
-	if identity(os.Stdout) == identity(os.Stderr) {
-		return []io.Writer{relayInput{r, 0}}
+// inputs returns the writers for start, for those of our streams that are to be filtered.
+func (r *relay) inputs(filtered func(*os.File) bool) (writers [2]io.Writer) {
+	for i, out := range ownOutputs() {
+		if filtered(out) {
+			writers[i] = relayInput{r, i}
+		}
 	}
-	return []io.Writer{relayInput{r, 0}, relayInput{r, 1}}
+	if identity(os.Stdout) == identity(os.Stderr) {
+		writers[1] = writers[0]
+	}
+	return writers
 }
 
 // tick sends what has been held long enough.
