@@ -38,7 +38,7 @@ func (c *code) importCall(i int) int {
 	if c.kind(i) == '@' {
 		i++
 	}
-	if w := c.word(i); w != "require" && w != "import" || c.family != scriptFamily && c.family != luaFamily && c.family != zigFamily {
+	if c.family != scriptFamily && c.family != luaFamily && c.family != zigFamily || c.word(i) != "require" && c.word(i) != "import" {
 		return 0
 	}
 	switch {

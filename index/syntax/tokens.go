@@ -162,14 +162,22 @@ func (c *code) kind(i int) byte {
 }
 
 // is reports whether token i is of one of the kinds.
-func (c *code) is(i int, kinds string) bool { return strings.IndexByte(kinds, c.kind(i)) >= 0 }
+func (c *code) is(i int, kinds string) bool {
+	kind := c.kind(i)
+	for j := range len(kinds) { // faster than IndexByte on so few
+		if kinds[j] == kind {
+			return true
+		}
+	}
+	return false
+}
 
 // word returns token i if it is a word.
 func (c *code) word(i int) string {
 	if c.kind(i) != word {
 		return ""
 	}
-	return c.slice(i, i)
+	return c.source[c.tokens[i].start:c.tokens[i].end]
 }
 
 // unquoted returns the text of token i if it is a string.
