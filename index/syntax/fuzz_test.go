@@ -51,16 +51,24 @@ func extremeFiles() map[string]string {
 	const depth = 50_000
 	nest := func(open, close string) string { return strings.Repeat(open, depth) + strings.Repeat(close, depth) }
 	return map[string]string{
-		"line.js":     strings.Repeat("function f(a){return g(a)+1};", 65_000),
-		"parens.py":   "x = " + nest("(", ")"),
-		"blocks.c":    "void f() " + nest("{\n", "}\n"),
-		"nested.js":   nest("function f() {\n", "}\n"),
-		"nested.go":   "package a\nvar x = " + nest("(", ")"),
-		"nested.rs":   nest("mod a {\n", "}\n"),
-		"nested.rb":   nest("def f\n", "end\n"),
-		"holes.ts":    nest("`${", "}`"),
-		"generics.kt": "val x: " + nest("List<", ">"),
-		"chain.php":   "<?php $a" + strings.Repeat("->b()", depth),
+		"line.js":        strings.Repeat("function f(a){return g(a)+1};", 65_000),
+		"parens.py":      "x = " + nest("(", ")"),
+		"blocks.c":       "void f() " + nest("{\n", "}\n"),
+		"nested.js":      nest("function f() {\n", "}\n"),
+		"nested.go":      "package a\nvar x = " + nest("(", ")"),
+		"nested.rs":      nest("mod a {\n", "}\n"),
+		"nested.rb":      nest("def f\n", "end\n"),
+		"assigned.js":    strings.Repeat("a =\n", depth) + "0",
+		"nested.ex":      nest("if a do\n", "end\n"),
+		"nested.lua":     nest("function f()\n", "end\n"),
+		"nested.sh":      nest("if a; then\n", "fi\n"),
+		"unclosed.cpp":   strings.Repeat("class a : b\n", depth),
+		"modifiers.java": strings.Repeat("public\n", depth),
+		"path.rs":        strings.Repeat("a::\n", depth),
+		"headings.md":    strings.Repeat("# a\n", depth),
+		"holes.ts":       nest("`${", "}`"),
+		"generics.kt":    "val x: " + nest("List<", ">"),
+		"chain.php":      "<?php $a" + strings.Repeat("->b()", depth),
 	}
 }
 

@@ -21,6 +21,7 @@ var queryFiles embed.FS
 const (
 	maxSkeletonBytes = 1 << 20
 	maxParseMicros   = 5e6
+	maxTreeDepth     = 1000
 )
 
 type query struct {
@@ -115,7 +116,27 @@ func (c *code) parseTree(text []byte) *sitter.Tree {
 	parser.SetLanguage(c.lang.grammar())
 	parser.SetOperationLimit(maxParseMicros)
 	tree, _ := parser.ParseCtx(context.Background(), nil, text) // the only error is the limit
+	if tree != nil && isTooDeep(tree, len(text)) {
+		tree.Close()
+		return nil
+	}
 	return tree
+}
+
+// isTooDeep probes the tree every few kilobytes. A query's time grows with the square of the depth.
+func isTooDeep(tree *sitter.Tree, size int) bool {
+	const step = 2 << 10
+	for offset := step; offset < size; offset += step {
+		cursor, depth := sitter.NewTreeCursor(tree.RootNode()), 0
+		for depth <= maxTreeDepth && cursor.GoToFirstChildForByte(uint32(offset)) >= 0 {
+			depth++
+		}
+		cursor.Close()
+		if depth > maxTreeDepth {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *code) markUnparsed(lines Lines) {

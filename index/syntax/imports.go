@@ -136,7 +136,7 @@ func (c *code) scriptImport(i int) int {
 		return 0
 	}
 	end := c.next(first)
-	for c.is(end, ",*") || c.is(end, "{w") && (c.is(end-1, ",*") || c.word(end-1) == "as") {
+	for c.is(end, ",*") || c.is(end, "{w") && (c.is(end-1, ",*") && c.word(end) != "from" || c.word(end-1) == "as") {
 		end = c.next(end)
 	}
 	path := ""

@@ -151,7 +151,7 @@ func (p *parser) signature(s Span) string {
 			out, space = append(out, c), false
 		}
 	}
-	return string(bytes.TrimRight(out, " {:;=,"))
+	return string(bytes.TrimRight(out, ` {:;=,\`))
 }
 
 // spansFrom returns the sorted spans that end after offset.

@@ -1,6 +1,9 @@
 package syntax
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // refReader finds the references in a file's tokens, and what its variables,
 // fields and results hold. It knows the few shapes that nearly all languages
@@ -29,17 +32,6 @@ func (c *code) readRefs(definitions []definition) {
 			s.Exported = true
 		}
 	}
-}
-
-func isKeyword(w string) bool {
-	switch w {
-	case "if", "else", "elif", "elseif", "elsif", "unless", "for", "foreach", "while", "do", "switch", "case", "when", "try", "catch", "except", "finally", "return", "throw", "throws", "raise",
-		"yield", "await", "break", "continue", "new", "in", "of", "is", "as", "not", "and", "or", "instanceof", "typeof", "sizeof", "extends", "implements", "where", "then", "end", "fi", "with",
-		"const", "let", "var", "val", "mut", "auto", "void", "static", "def", "fn", "fun", "func", "function", "class", "struct", "lambda", "using", "goto", "assert", "pass", "local", "echo",
-		"true", "false", "null", "nil", "None", "True", "False", "undefined", "NULL", "nullptr":
-		return true
-	}
-	return false
 }
 
 // current returns the innermost definition entered, which is the zero one at the top level.
@@ -110,10 +102,16 @@ func (r *refReader) header(d definition) int {
 			return d.name + 1
 		}
 		r.walk(i+1, r.next(i)-1, true)
-		if i = r.next(i); r.is(i, ":a") {
+		for i = r.next(i); i < d.head && slices.Contains([]string{"const", "noexcept", "async", "throws"}, r.word(i)) && r.family != javaFamily; {
+			i++
+		}
+		switch {
+		case i <= d.head && (r.kind(i) == ':' || r.slice(i, i) == "->"):
 			s.Type, i = r.typ(i + 1)
-		} else if r.family == zigFamily {
+		case r.family == zigFamily:
 			s.Type, i = r.typ(i)
+		case r.family == kotlinFamily && r.kind(i) == '=':
+			s.Type, i = r.whole(i + 1)
 		}
 		r.returns(d, s.Type)
 	case s.Kind == Type && r.kind(i) == '=':
@@ -147,6 +145,13 @@ func (r *refReader) statement(i int, parameters bool) int {
 			r.returns(d, value)
 		}
 		return next
+	case r.family == haskellFamily && r.startsLine(i) && w == r.current().text && r.kind(i+1) != member: // an equation's patterns
+		for i++; !r.startsLine(i) && !r.is(i, "=|"); i++ {
+			if w := r.word(i); w != "" && !isUpper(w[0]) {
+				r.bind(w, 0)
+			}
+		}
+		return i
 	case w == "lambda":
 		for i++; r.is(i, "w,*"); i++ {
 			r.bind(r.word(i), 0)
@@ -161,6 +166,8 @@ func (r *refReader) statement(i int, parameters bool) int {
 				return next
 			}
 		}
+	case r.bareCalls && (len(w) == 1 && !isUpper(w[0]) && r.family == haskellFamily || i == r.current().first && i < r.current().name && r.kind(i+1) != member || isModifier(w) && r.startsLine(i+1) && r.startsLine(i)):
+		return i + 1
 	case (isKeyword(w) || isModifier(w) && r.kind(i+1) == word && !r.startsLine(i+1) && !isKeyword(r.word(i+1))) && w != "new" && r.kind(i+1) != member:
 		return i + 1
 	case r.kind(i+1) == fatArrow && r.family != phpFamily && r.family != rustFamily || r.kind(i+1) == arrow && r.family != haskellFamily, before == "as" && r.assignDeclares:
@@ -182,7 +189,7 @@ func (r *refReader) statement(i int, parameters bool) int {
 	case r.is(i-1, "{,(") && (r.kind(i+1) == ':' || r.kind(i+1) == '=' && !r.typeFirst): // a key or a named argument
 		return i + 1
 	}
-	if r.typeFirst && w != "new" {
+	if r.typeFirst && w != "new" && !r.isDirective(i-1) {
 		if name := r.declaredName(i); name > 0 {
 			typ, _ := r.typ(i)
 			r.reach(name)

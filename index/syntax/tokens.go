@@ -25,6 +25,9 @@ const (
 	operator = 'o' // of more than one byte, such as "==" and "+="
 )
 
+// maxLookahead bounds the searches that start at every line, and so keeps them linear.
+const maxLookahead = 40
+
 // code is a file as tokens.
 type code struct {
 	*parser
@@ -262,11 +265,12 @@ func (c *code) afterAngles(i int) int {
 
 // pathEnd returns the last word of the qualified name that starts at i: c in a.b<T>::c.
 func (c *code) pathEnd(i int) int {
-	for {
+	for range maxLookahead {
 		dot := c.afterAngles(i + 1)
 		if c.kind(dot) != member || c.kind(dot+1) != word {
 			return i
 		}
 		i = dot + 1
 	}
+	return i
 }
