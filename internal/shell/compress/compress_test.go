@@ -90,12 +90,13 @@ func TestRules(t *testing.T) {
 		{
 			name: "one broken fixture", command: "pytest", exit: 1,
 			text: numbered(5, "____ ERROR at setup of test_%[1]d ____"+fmt.Sprintf(fixture, 0, "refused")) +
-				"____ ERROR at setup of test_6 ____" + fmt.Sprintf(fixture, 1, "refused") + "____ ERROR at setup of test_7 ____" + fmt.Sprintf(fixture, 0, "reset"),
-			keep: []string{"OSError: refused", "test_6 ____\n[as in ERROR at setup of test_1]", "OSError: reset"},
+				"____ ERROR at setup of test_6 ____" + fmt.Sprintf(fixture, 1, "refused") + "____ ERROR at setup of test_7 ____" + fmt.Sprintf(fixture, 0, "reset") +
+				"____ ERROR at setup of test_8 ____" + fmt.Sprintf(fixture, 0, "refused"),
+			keep: []string{"OSError: refused", "test_5; ERROR at setup of test_6]", "OSError: reset", "test_8 ____\n[as in ERROR at setup of test_1]"},
 		},
 		{
 			name: "goroutines in one place", command: "go test", exit: 2, text: numbered(9, waiting),
-			keep: []string{"pool.go:31", "goroutine 9 [chan receive]:\n[as in goroutine 1]"},
+			keep: []string{"pool.go:31", "; goroutine 9 [chan receive]]"}, drop: []string{"0xc000123409"},
 		},
 		{
 			name: "a project's own runtime package", command: "go test", exit: 2,

@@ -49,7 +49,7 @@ func foldWarnings(p *page) {
 
 var (
 	// The title of a failure in pytest and Jest, and of a goroutine's stack.
-	reportTitle = anyOf(`_+ (\S.*?) _+$`, `  ● (\S.*)`, `(goroutine \d+) .*\]:$`)
+	reportTitle = anyOf(`_+ (\S.*?) _+$`, `  ● (\S.*)`, `(goroutine \d+ .*\]):$`)
 	reportsEnd  = anyOf(`=+ .* =+$`, `(?:PASS|FAIL) `, `Test Suites: `, `Summary of all failing tests$`)
 	// Where objects lie differs between runs of the same code.
 	addresses = lazy(` at 0x[0-9a-f]+>|\b0x[0-9a-f]{9,}\??[,)}]`)
@@ -58,32 +58,59 @@ var (
 // pytestDivider parts the frames of one report.
 const pytestDivider = "_ _ _"
 
-// foldReports replaces a report by a reference to an earlier one that says the same,
-// as when one broken fixture fails many tests, or many goroutines wait in one place.
+// A report is a failure or a goroutine's stack, from its title to the next one.
+type report struct {
+	title, text string
+	last, end   int // the last line that is not empty, and the line that ends the report
+}
+
+func reportAt(p *page, i int) (r report, ok bool) {
+	m := reportTitle().FindStringSubmatch(p.text(i))
+	if m == nil || strings.HasPrefix(m[0], pytestDivider) {
+		return r, false
+	}
+	var text strings.Builder
+	goroutine := m[3] != ""
+	for r.end = i + 1; p.isOpen(r.end) && !endsReport(p.text(r.end), goroutine); r.end++ {
+		if s := p.text(r.end); s != "" {
+			if goroutine || strings.Contains(s, " at 0x") {
+				s = addresses().ReplaceAllString(s, "")
+			}
+			text.WriteString(s + "\n")
+			r.last = r.end
+		}
+	}
+	r.title, r.text = m[1]+m[2]+m[3], text.String()
+	return r, true
+}
+
+// foldReports shortens a report that says the same as an earlier one, as when one broken fixture fails many tests,
+// or many goroutines wait in one place. Its title joins the report above it if that is the same, or else refers back.
 func foldReports(p *page) {
 	const minBytes = 120
 	first := map[string]string{}
-	for i, s := range p.open() {
-		m := reportTitle().FindStringSubmatch(s)
-		if m == nil || strings.HasPrefix(s, pytestDivider) {
+	also := map[int][]string{} // titles, by the line that they follow
+	var above report
+	var anchor int
+	for i := range p.open() {
+		r, ok := reportAt(p, i)
+		if !ok || len(r.text) < minBytes {
 			continue
 		}
-		var b strings.Builder
-		last := i
-		for j := i + 1; p.isOpen(j) && !endsReport(p.text(j), m[3] != ""); j++ {
-			if s := p.text(j); s != "" {
-				if m[3] != "" || strings.Contains(s, " at 0x") {
-					s = addresses().ReplaceAllString(s, "")
-				}
-				b.WriteString(s + "\n")
-				last = j
-			}
+		switch title, seen := first[r.text]; {
+		case !seen:
+			first[r.text], anchor = r.title, i
+		case r.text == above.text && (i == above.end || i == above.end+1 && p.text(above.end) == ""):
+			also[anchor] = append(also[anchor], r.title)
+			p.omit(i, r.end, merged)
+		default:
+			p.replace(i+1, r.last+1, "[as in "+title+"]")
+			anchor = i
 		}
-		if title, ok := first[b.String()]; ok {
-			p.replace(i+1, last+1, "[as in "+title+"]")
-		} else if b.Len() >= minBytes {
-			first[b.String()] = m[1] + m[2] + m[3]
-		}
+		above = r
+	}
+	for at, titles := range also {
+		p.replace(at, at+1, p.text(at)+"\n[also: "+strings.Join(titles, "; ")+"]")
 	}
 }
 
