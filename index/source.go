@@ -3,13 +3,9 @@ package index
 import (
 	"bytes"
 	"errors"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"syscall"
 
 	"github.com/zeebo/xxh3"
+	"golang.org/x/sys/unix"
 
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/syntax"
@@ -35,18 +31,13 @@ type source struct {
 }
 
 func readSource(root, path string) source {
-	data, err := readLimited(filepath.Join(root, path), maxSourceBytes)
-	var s source
-	var pathErr *fs.PathError
-	switch {
-	case errors.Is(err, errTooLarge):
-		s.skipped = "oversized: over 4 MiB"
-	case errors.As(err, &pathErr):
-		s.skipped, s.failed = "unreadable: "+pathErr.Err.Error(), true
-	case err != nil:
-		s.skipped, s.failed = "unreadable: "+err.Error(), true
-	default:
+	data, err := readLimited(root+"/"+path, maxSourceBytes)
+	if err == nil {
 		return source{data: data, hash: xxh3.Hash(data)}
+	}
+	s := source{skipped: "oversized: over 4 MiB"}
+	if !errors.Is(err, errTooLarge) {
+		s.skipped, s.failed = "unreadable: "+err.Error(), true
 	}
 	s.hash = ^xxh3.HashString(s.skipped)
 	return s
@@ -54,25 +45,43 @@ func readSource(root, path string) source {
 
 var errTooLarge = errors.New("too large")
 
-// readLimited neither follows a link nor waits on a FIFO that has replaced the file since it was listed.
+// readLimited neither follows a link nor waits on a FIFO that has replaced the
+// file since it was listed. An os.File would take twice as many system calls.
 func readLimited(name string, limit int64) ([]byte, error) {
-	f, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	fd, err := retry(func() (int, error) {
+		return unix.Open(name, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	})
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	info, err := f.Stat()
-	switch {
+	defer unix.Close(fd)
+	var info unix.Stat_t
+	switch err := unix.Fstat(fd, &info); {
 	case err != nil:
 		return nil, err
-	case !info.Mode().IsRegular():
+	case info.Mode&unix.S_IFMT != unix.S_IFREG:
 		return nil, errors.New("not a regular file")
-	case info.Size() > limit:
+	case info.Size > limit:
 		return nil, errTooLarge
 	}
-	data := make([]byte, info.Size())
-	_, err = io.ReadFull(f, data)
-	return data, err
+	data := make([]byte, info.Size)
+	for at := 0; at < len(data); {
+		n, err := retry(func() (int, error) { return unix.Read(fd, data[at:]) })
+		if n <= 0 {
+			return data[:at], err
+		}
+		at += n
+	}
+	return data, nil
+}
+
+// retry repeats a call that a signal has interrupted, as happens on FUSE and CIFS.
+func retry(call func() (int, error)) (int, error) {
+	for {
+		if n, err := call(); !errors.Is(err, unix.EINTR) {
+			return n, err
+		}
+	}
 }
 
 // Indexable returns the text of a file's bytes, or why the index leaves the file out.

@@ -28,6 +28,7 @@ type Analyzer struct {
 	model       *embed.Model
 	identifiers *[cacheSlots]cacheSlot
 	cached      []Token
+	stems       terms.Stems
 	split       []terms.Term
 	tokens      []Token
 	counts      []uint32 // by row of the model; all zero between uses
@@ -36,7 +37,7 @@ type Analyzer struct {
 
 // NewAnalyzer returns an analyzer for the model's vocabulary.
 func NewAnalyzer(model *embed.Model) *Analyzer {
-	return &Analyzer{model: model, identifiers: new([cacheSlots]cacheSlot), counts: make([]uint32, model.Len())}
+	return &Analyzer{model: model, identifiers: new([cacheSlots]cacheSlot), stems: terms.Stems{}, counts: make([]uint32, model.Len())}
 }
 
 // Analyze makes the document of a parsed file.
@@ -150,7 +151,7 @@ func (a *Analyzer) learn(identifier string) Range {
 		a.cached = a.cached[:0]
 	}
 	r := Range{Start: uint32(len(a.cached))}
-	a.split = terms.AppendIdentifier(a.split[:0], identifier)
+	a.split = a.stems.AppendIdentifier(a.split[:0], identifier)
 	for _, term := range a.split {
 		token := Token(TermOf(a.model, term.Stem)) << 3
 		if term.Joined {

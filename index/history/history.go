@@ -5,7 +5,9 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
 	"github.com/leanctx/lean-ctx/internal/git"
@@ -54,6 +56,18 @@ func load(ctx context.Context, root, dir string, previous *History, window int) 
 	if h := openIndex(path); h != nil && h.head == head {
 		return h, nil
 	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	// One process reads the log, and the others take its result.
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 4*time.Millisecond); err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	if h := openIndex(path); h != nil && h.head == head {
+		return h, nil
+	}
 	commits, err := readCommits(ctx, root, head, window, openJournal(path))
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -62,10 +76,13 @@ func load(ctx context.Context, root, dir string, previous *History, window int) 
 		return &History{head: head}, nil // not saved, so the next process tries again
 	}
 	h := build(head, commits)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
 	return h, renameio.WriteFile(path, encode(h, commits), 0o600)
+}
+
+// Borrow starts the history in dir, if there is none, from that of another worktree of the same repository.
+func Borrow(from, dir string) {
+	_ = os.MkdirAll(dir, 0o700)
+	_ = os.Link(filepath.Join(from, fileName), filepath.Join(dir, fileName)) // or else the log is read
 }
 
 // readCommits returns the window of head, newest first. git lists it afresh,

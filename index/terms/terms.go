@@ -51,6 +51,17 @@ func NextIdentifier[T string | []byte](text T, from int) (start, end int) {
 
 // AppendIdentifier appends the terms of what NextIdentifier found.
 func AppendIdentifier(out []Term, identifier string) []Term {
+	return Stems(nil).AppendIdentifier(out, identifier)
+}
+
+// Stems remembers the stems of the words that identifiers are made of. Nil remembers nothing.
+type Stems map[string]Term
+
+// A full Stems starts over.
+const maxStems = 1 << 15
+
+// AppendIdentifier is the function of that name, for much text.
+func (s Stems) AppendIdentifier(out []Term, identifier string) []Term {
 	runes := []rune(identifier)
 	for len(runes) > 0 {
 		n := 0
@@ -59,7 +70,7 @@ func AppendIdentifier(out []Term, identifier string) []Term {
 		}
 		switch {
 		case n > 0:
-			out = appendCompound(out, runes[:n])
+			out = s.appendCompound(out, runes[:n])
 		case classOf(runes[0]) == ideograph && len(runes) > 1 && classOf(runes[1]) == ideograph:
 			// Scripts without spaces are searched by overlapping pairs.
 			out = append(out, Term{Stem: string(runes[:2]), Word: string(runes[:2])})
@@ -96,28 +107,28 @@ func classOf(r rune) class {
 	return other
 }
 
-func appendCompound(out []Term, runes []rune) []Term {
+func (s Stems) appendCompound(out []Term, runes []rune) []Term {
 	// Hexadecimal constants would split into noise, and long ones are data.
 	if len(runes) > maxIdentifierLength || classOf(runes[0]) == digit && len(runes) > 6 {
 		return out
 	}
 	if len(runes) > 2 && runes[0] == '0' && runes[1]|0x20 == 'x' {
-		return appendWord(out, toLower(nil, runes), true)
+		return s.appendWord(out, toLower(nil, runes), true)
 	}
-	var joined []byte
+	joined := make([]byte, 0, maxIdentifierLength)
 	parts := 0
 	for start := 0; start < len(runes); {
 		end := partEnd(runes, start)
 		if runes[start] != '_' {
 			at := len(joined)
 			joined = toLower(joined, runes[start:end])
-			out = appendWord(out, joined[at:], false)
+			out = s.appendWord(out, joined[at:], false)
 			parts++
 		}
 		start = end
 	}
 	if parts > 1 {
-		out = appendWord(out, joined, true)
+		out = s.appendWord(out, joined, true)
 	}
 	return out
 }
@@ -152,16 +163,32 @@ func toLower(out []byte, runes []rune) []byte {
 	return out
 }
 
-func appendWord(out []Term, lowerCase []byte, joined bool) []Term {
-	word := string(lowerCase)
-	if len(word) < 2 || stopWords[word] {
+func (s Stems) appendWord(out []Term, lowerCase []byte, joined bool) []Term {
+	term, known := s[string(lowerCase)]
+	if !known {
+		term = stem(string(lowerCase))
+		if len(s) == maxStems {
+			clear(s)
+		}
+		if s != nil && !joined { // a whole identifier seldom comes again
+			s[term.Word] = term
+		}
+	}
+	if term.Joined = joined; term.Stem == "" {
 		return out
 	}
-	stem := word
-	if len(word) > 3 {
-		env := snowballstem.NewEnv(word)
-		english.Stem(env)
-		stem = env.Current()
+	return append(out, term)
+}
+
+// stem leaves the Stem of a word that says nothing empty.
+func stem(word string) Term {
+	switch {
+	case len(word) < 2 || stopWords[word]:
+		return Term{Word: word}
+	case len(word) <= 3:
+		return Term{Stem: word, Word: word}
 	}
-	return append(out, Term{Stem: stem, Word: word, Joined: joined})
+	env := snowballstem.NewEnv(word)
+	english.Stem(env)
+	return Term{Stem: env.Current(), Word: word}
 }

@@ -50,6 +50,14 @@ func isLinkedWorktree(top string) bool {
 	return gitDir != commonDir || strings.HasSuffix(filepath.Dir(gitDir), ".git/worktrees")
 }
 
+// MainWorktree returns the top of the repository that top is a linked worktree of, or "".
+func MainWorktree(top string) string {
+	if gitDir, commonDir := gitDirs(withSlash(top)); gitDir != commonDir && filepath.Base(commonDir) == ".git" {
+		return filepath.Dir(commonDir)
+	}
+	return ""
+}
+
 func (r *repository) infoExclude() string { return r.commonDir + "/info/exclude" }
 func (r *repository) indexFile() string   { return r.gitDir + "/index" }
 

@@ -119,9 +119,7 @@ func (p *project) refresh(ctx context.Context) (retrieval.Local, error) {
 	var historyErr error
 	var reading conc.WaitGroup
 	reading.Go(func() {
-		if local.History, historyErr = history.Load(ctx, p.root, p.folder, p.history.Load()); historyErr == nil {
-			p.history.Store(local.History)
-		}
+		local.History, historyErr = p.loadHistory(ctx)
 	})
 	snapshot, err := x.Refresh(ctx, p.list)
 	reading.Wait()
@@ -129,6 +127,20 @@ func (p *project) refresh(ctx context.Context) (retrieval.Local, error) {
 		snapshot.Release()
 	}
 	return local, cmp.Or(err, historyErr)
+}
+
+func (p *project) loadHistory(ctx context.Context) (*history.History, error) {
+	previous := p.history.Load()
+	if previous == nil {
+		if main := walk.MainWorktree(p.root); main != "" {
+			history.Borrow(index.Folder(p.options.Dirs.Cache, main), p.folder)
+		}
+	}
+	h, err := history.Load(ctx, p.root, p.folder, previous)
+	if err == nil {
+		p.history.Store(h)
+	}
+	return h, err
 }
 
 func (p *project) Fresh(ctx context.Context, use func(retrieval.Local) error) error {
