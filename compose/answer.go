@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
 )
 
@@ -93,7 +94,7 @@ func (a *answer) addPlace(i int, withLine bool) bool {
 	h := &a.Hits[i]
 	text := heading(h)
 	if withLine {
-		text += "  " + cut(strings.TrimSpace(cmp.Or(h.BestLine(a.Query), declaration(h)).Text), previewRunes)
+		text += "  " + readers.Cut(strings.TrimSpace(cmp.Or(h.BestLine(a.Query), declaration(h)).Text), previewRunes)
 	}
 	a.remove(placesSection, i)
 	return a.add(placesSection, i, text+"\n")
@@ -121,12 +122,12 @@ func (a *answer) addMatches(all []retrieval.Occurrences) {
 		if len(lines) == 0 {
 			continue
 		}
-		text := "matches of " + cut(o.Literal, 40) + ":\n"
+		text := "matches of " + readers.Cut(o.Literal, 40) + ":\n"
 		if len(lines) > matchesShown {
-			text = fmt.Sprintf("matches of %s (%d of %d):\n", cut(o.Literal, 40), matchesShown, len(lines))
+			text = fmt.Sprintf("matches of %s (%d of %d):\n", readers.Cut(o.Literal, 40), matchesShown, len(lines))
 		}
 		for _, line := range lines[:min(len(lines), matchesShown)] {
-			text += fmt.Sprintf("%s:%d %s\n", printable(line.Path), line.Number, cut(line.Text, previewRunes))
+			text += fmt.Sprintf("%s:%d %s\n", readers.Printable(line.Path), line.Number, readers.Cut(line.Text, previewRunes))
 		}
 		a.add(matchesSection, i, text)
 	}

@@ -1,11 +1,11 @@
 package compose
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/leanctx/lean-ctx/internal/tokens"
+	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
 )
 
@@ -29,7 +29,7 @@ func newBody(h *retrieval.Hit) *body {
 	for _, line := range lines {
 		if strings.TrimSpace(line.Text) != "" {
 			b.numbers = append(b.numbers, line.Number)
-			b.lines = append(b.lines, strconv.Itoa(line.Number)+" "+cut(line.Text[len(margin):], bodyRunes)+"\n")
+			b.lines = append(b.lines, strconv.Itoa(line.Number)+" "+readers.Cut(line.Text[len(margin):], bodyRunes)+"\n")
 		}
 	}
 	return b
@@ -82,5 +82,5 @@ func (b *body) gap(from, to int) string {
 	if from == to {
 		return ""
 	}
-	return fmt.Sprintf("… lines %d-%d\n", b.numbers[from], b.numbers[to-1])
+	return readers.Gap(b.numbers[from], b.numbers[to-1])
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/leanctx/lean-ctx/index/graph"
+	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
 	"github.com/leanctx/lean-ctx/retrieval/navigate"
 )
@@ -34,7 +35,7 @@ func rows(b *strings.Builder, count, limit int, row func(i int) string) {
 func someOf(names []string, limit int) string {
 	shown := make([]string, min(len(names), limit))
 	for i := range shown {
-		shown[i] = cut(names[i], previewRunes)
+		shown[i] = readers.Cut(names[i], previewRunes)
 	}
 	return strings.Join(shown, ", ") + more(len(names)-limit, ", ")
 }
@@ -47,7 +48,7 @@ func counted(n int, noun string) string {
 }
 
 func located(d navigate.Definition) string {
-	return fmt.Sprintf("%s:%d %s", printable(d.Path), d.Start, d.Name)
+	return fmt.Sprintf("%s:%d %s", readers.Printable(d.Path), d.Start, d.Name)
 }
 
 func allLocated(defs []navigate.Definition, limit int) string {
@@ -81,7 +82,7 @@ func Symbols(symbols []navigate.Symbol) string {
 }
 
 func caller(c navigate.Call) string {
-	return strings.TrimSpace(fmt.Sprintf("%s:%d %s", printable(c.File), c.Line, cut(c.Caller, previewRunes)))
+	return strings.TrimSpace(fmt.Sprintf("%s:%d %s", readers.Printable(c.File), c.Line, readers.Cut(c.Caller, previewRunes)))
 }
 
 func doubt(c graph.Certainty) string {
@@ -117,7 +118,7 @@ func Callers(n *navigate.Navigator, r *navigate.Calls, limit int) string {
 		if c.Depth > 1 || len(r.Of) > 1 {
 			text += " -> " + c.Callee.Name
 		}
-		return text + "  `" + cut(n.Line(c.File, c.Line), previewRunes) + "`"
+		return text + "  `" + readers.Cut(n.Line(c.File, c.Line), previewRunes) + "`"
 	}
 	if sections(&b, r.Calls, limit, row); len(r.Calls) == 0 {
 		b.WriteString("no calls in this project\n")
@@ -154,7 +155,7 @@ func Callees(r *navigate.Calls, limit int) string {
 		}
 		text += "  from "
 		if c.Depth > 1 || len(r.Of) > 1 {
-			text += c.Caller + " " + printable(c.File) + ":"
+			text += c.Caller + " " + readers.Printable(c.File) + ":"
 		} else {
 			text += "line "
 		}
@@ -173,7 +174,7 @@ func Trace(n *navigate.Navigator, calls []navigate.Call) string {
 	}
 	var b strings.Builder
 	for _, c := range calls {
-		fmt.Fprintf(&b, "%s  `%s`%s\n", caller(c), cut(n.Line(c.File, c.Line), previewRunes), doubt(c.Certainty))
+		fmt.Fprintf(&b, "%s  `%s`%s\n", caller(c), readers.Cut(n.Line(c.File, c.Line), previewRunes), doubt(c.Certainty))
 	}
 	return b.String() + located(calls[len(calls)-1].Callee) + "\n"
 }

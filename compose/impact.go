@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/leanctx/lean-ctx/index/graph"
+	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval/navigate"
 )
 
@@ -18,9 +19,9 @@ func Impact(r *navigate.Impact, limit int) string {
 	rows(&b, len(r.Changed), (limit+1)/2, func(i int) string {
 		c := r.Changed[i]
 		if c.Deleted {
-			return printable(c.Path) + " (deleted)"
+			return readers.Printable(c.Path) + " (deleted)"
 		}
-		return withNames(printable(c.Path), "", c.Names)
+		return withNames(readers.Printable(c.Path), "", c.Names)
 	})
 	b.WriteString(headed(counted(len(r.Files), "affected file"), len(r.Files)))
 	rows(&b, len(r.Files), limit, func(i int) string { return affected(r.Files[i], "uses ", r.Files[i].Uses) })
@@ -51,7 +52,7 @@ func withNames(text, verb string, names []string) string {
 }
 
 func affected(a navigate.Affected, verb string, names []string) string {
-	text := printable(a.Path)
+	text := readers.Printable(a.Path)
 	if a.Line > 0 {
 		text += fmt.Sprintf(":%d", a.Line)
 	}
@@ -77,7 +78,7 @@ func Related(r *navigate.Related, limit int) string {
 	}{{"uses", r.Uses}, {"used by", r.UsedBy}, {"tests", r.Tests}} {
 		if len(part.links) > 0 {
 			b.WriteString(part.title + ":\n")
-			rows(&b, len(part.links), (limit+1)/2, func(i int) string { return withNames(printable(part.links[i].Path), "", part.links[i].Names) })
+			rows(&b, len(part.links), (limit+1)/2, func(i int) string { return withNames(readers.Printable(part.links[i].Path), "", part.links[i].Names) })
 		}
 	}
 	if b.Len() == 0 {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
 )
 
@@ -63,25 +63,17 @@ func preface(r *retrieval.Result) (text string) {
 }
 
 func place(p retrieval.Place) string {
-	text := printable(p.Path) + ":" + strconv.Itoa(p.Start)
+	text := readers.Printable(p.Path) + ":" + strconv.Itoa(p.Start)
 	if p.End > p.Start {
 		text += "-" + strconv.Itoa(p.End)
 	}
 	return text
 }
 
-// printable quotes a path that would otherwise break a line or the encoding.
-func printable(path string) string {
-	if utf8.ValidString(path) && !strings.ContainsFunc(path, func(r rune) bool { return r < ' ' }) {
-		return path
-	}
-	return strconv.Quote(path)
-}
-
 func heading(h *retrieval.Hit) string {
 	text := place(h.Place)
 	if h.Symbol != "" {
-		text += " " + cut(h.Symbol, previewRunes)
+		text += " " + readers.Cut(h.Symbol, previewRunes)
 	}
 	if len(h.Copies) == 0 {
 		return text
@@ -115,16 +107,5 @@ func declaration(h *retrieval.Hit) retrieval.Line {
 }
 
 func preview(line retrieval.Line) string {
-	return "  " + strconv.Itoa(line.Number) + " " + cut(strings.TrimSpace(line.Text), previewRunes) + "\n"
-}
-
-func cut(text string, runes int) string {
-	if len(text) > runes {
-		for at := range text {
-			if runes--; runes < 0 {
-				return text[:at] + "…"
-			}
-		}
-	}
-	return text
+	return "  " + strconv.Itoa(line.Number) + " " + readers.Cut(strings.TrimSpace(line.Text), previewRunes) + "\n"
 }

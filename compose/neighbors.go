@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
 	"github.com/leanctx/lean-ctx/retrieval/navigate"
 )
@@ -22,14 +23,14 @@ func (a *answer) addNeighbors(local retrieval.Local, redact retrieval.Redact) {
 		return
 	}
 	// The section follows other bodies too, so it names its subject.
-	subject := cut(best.Symbol, previewRunes)
+	subject := readers.Cut(best.Symbol, previewRunes)
 	title := subject + " is used by: "
 	if near.Called {
 		title = subject + " is called by: "
 	}
 	a.addList(0, title, "\n  ", len(near.Users), near.Partial, func(i int) string {
 		c := near.Users[i]
-		return caller(c) + "  `" + cut(n.Line(c.File, c.Line), 80) + "`" + doubt(c.Certainty)
+		return caller(c) + "  `" + readers.Cut(n.Line(c.File, c.Line), 80) + "`" + doubt(c.Certainty)
 	})
 	a.addList(1, "tests: ", ", ", len(near.Tests), near.Partial, func(i int) string { return caller(near.Tests[i]) + doubt(near.Tests[i].Certainty) })
 

@@ -32,6 +32,9 @@ func aggressive(f *File, options Options) string {
 	}
 	for _, imported := range f.Syntax().Imports {
 		worth[imported.Line] = 0
+		if next := imported.Line + 1; next <= f.Lines() && strings.TrimSpace(f.line(next)) == ")" {
+			worth[next] = 0
+		}
 	}
 	s.keepWorth(worth, s.budget(max(int(aggressiveShare*float64(f.Tokens())), smallView)))
 	return s.view("")

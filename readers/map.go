@@ -1,6 +1,7 @@
 package readers
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,10 +14,19 @@ import (
 const (
 	noStructure = "no structure found: read it with mode=lines:N-M or full\n"
 	maxDeps     = 8
-	// A map gives parameters while it stays within this share of the file, or within smallView tokens.
-	mapShare  = 0.1
-	smallView = 150
+	// smallView is a number of tokens that is never worth cutting down.
+	smallView = 200
 )
+
+// A map takes the first layout that is small, or within its percentage of the file.
+var mapLayouts = []struct {
+	layout
+	percent int
+}{
+	{layout{margin: "    ", values: 4, detailed: true}, 8},
+	{layout{margin: "    ", values: 4}, 10},
+	{layout{margin: "    ", values: 4, functions: 5}, 100},
+}
 
 // MapOf gives a file's imports, users and API, its headings, or its keys. The snapshot may be nil.
 func MapOf(f *File, snapshot *index.Snapshot) string {
@@ -35,12 +45,18 @@ func MapOf(f *File, snapshot *index.Snapshot) string {
 	case syntax.ClassOf(parsed.Language) == syntax.Prose:
 		return text + signatures(parsed)
 	}
-	text += "  API:\n"
-	listing := api(parsed, true)
-	if cost := tokens.Count(text + listing); cost > smallView && float64(cost) > mapShare*float64(f.Tokens()) {
-		listing = api(parsed, false)
+	admitted, private := api(parsed.Symbols)
+	var listing string
+	for _, l := range mapLayouts {
+		listing = l.write(parsed.Symbols, admitted)
+		if cost := tokens.Count(listing); cost <= smallView || cost*100 <= l.percent*f.Tokens() {
+			break
+		}
 	}
-	return text + listing + unparsed(parsed)
+	if private > 0 {
+		listing += fmt.Sprintf("    +%d private, in signatures\n", private)
+	}
+	return text + "  API:\n" + listing + unparsed(parsed)
 }
 
 // SignaturesOf lists every definition, heading or key. The snapshot may be nil.

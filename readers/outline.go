@@ -73,14 +73,14 @@ func OutlineOf(f *File, filter Filter, snapshot *index.Snapshot) Outline {
 	if len(parsed.Unparsed) > 0 {
 		o.Backend = "lines"
 	}
+	admitted := make([]bool, len(parsed.Symbols))
 	for i := range parsed.Symbols {
-		if s := &parsed.Symbols[i]; filter.admits(s) {
+		s := &parsed.Symbols[i]
+		if admitted[i] = filter.admits(s); admitted[i] {
 			params, result := s.Parts()
 			o.Symbols = append(o.Symbols, OutlineSymbol{KindName(s.Kind), s.Name, s.Owner, s.Exported, s.Kind.Callable() && s.Async(), s.Lines.First, s.Lines.Last, params, result})
 		}
 	}
-	l := lister{symbols: parsed.Symbols, describe: withDetail, names: 1, admit: func(i int) bool { return filter.admits(&parsed.Symbols[i]) }}
-	l.write()
-	o.Text = f.header() + "\n" + l.String() + unparsed(parsed)
+	o.Text = f.header() + "\n" + layout{detailed: true}.write(parsed.Symbols, admitted) + unparsed(parsed)
 	return o
 }

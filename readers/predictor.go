@@ -25,9 +25,12 @@ const (
 	// callTokens is what one more call costs besides its answer: the call itself, and the framing of both.
 	callTokens = 100
 	// Each read leaves this much of the weight of those before it, so that habits can change.
-	decay = 0.9
-	// A full read shows nothing of how a compressed one would have done, so every so often that is tried again.
-	retryEvery = 12
+	fileDecay, kindDecay = 0.9, 0.97
+	// A file's kind counts as this many reads of the file. Choosing full wrongly costs ten times
+	// what choosing it rightly saves: with 0.25, an agent that wants the text half the time paid 25% more.
+	kindWeight = 2
+	// A full read shows nothing of how a compressed one would have done, so that is tried again after this many.
+	retryAfter = 8
 )
 
 // Predictor learns where a compressed read is followed by a full one, and so
@@ -52,7 +55,7 @@ type stats struct {
 type tally struct {
 	Reads   float32 `json:"reads"`
 	Bounces float32 `json:"bounces"`
-	// Overruled counts the full reads that were chosen since the last compressed one.
+	// Overruled counts the full reads that were chosen since the last retry.
 	Overruled int   `json:"overruled,omitempty"`
 	Time      int64 `json:"time"`
 }
@@ -104,20 +107,13 @@ func (p *Predictor) prefersFull(f *File, view View) (full bool) {
 		if ofFile.Bounces+ofKind.Bounces == 0 {
 			return false
 		}
-		// A file's own record soon outweighs that of its kind, which starts from no bounces.
-		chance := (ofFile.Bounces + 0.25*ofKind.Bounces/(ofKind.Reads+0.5)) / (ofFile.Reads + 0.25)
+		chance := (ofFile.Bounces + kindWeight*ofKind.Bounces/(ofKind.Reads+0.5)) / (ofFile.Reads + kindWeight)
 		whole := float32(f.Tokens())
 		if float32(tokens.Count(view.Text))+chance*(whole+callTokens) <= whole {
 			return false
 		}
-		// The retry is counted where the evidence came from.
-		tallies, key := s.Files, id
-		if ofFile.Reads == 0 {
-			tallies, key = s.Kinds, kind
-		}
-		t := tallies[key]
-		t.Overruled++
-		tallies[key], full = t, t.Overruled%retryEvery != 0
+		ofKind.Overruled = (ofKind.Overruled + 1) % (retryAfter + 1)
+		s.Kinds[kind], full = ofKind, ofKind.Overruled > 0
 		return true
 	})
 	return full
@@ -147,14 +143,14 @@ func (p *Predictor) observe(caller string, f *File, view View) {
 		if s.Pending = still; view.Form != Compressed || view.Mode == Reference {
 			return changed
 		}
-		count(s.Files, id, now)
-		count(s.Kinds, kindOf(f, view.Mode), now)
+		count(s.Files, id, fileDecay, now)
+		count(s.Kinds, kindOf(f, view.Mode), kindDecay, now)
 		s.Pending = append(s.Pending, pending{caller, id, kindOf(f, view.Mode), f.hash(), bounceReads, now.Unix()})
 		return true
 	})
 }
 
-func count(tallies map[string]tally, key string, now time.Time) {
+func count(tallies map[string]tally, key string, decay float32, now time.Time) {
 	t := tallies[key]
 	t.Reads, t.Bounces, t.Time = t.Reads*decay+1, t.Bounces*decay, now.Unix()
 	tallies[key] = t

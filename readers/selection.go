@@ -66,7 +66,7 @@ func (s *selection) budget(own int) int {
 func (s *selection) format(n int) string {
 	line := Cut(s.line(n), s.runes) + "\n"
 	if s.numbered {
-		return strconv.Itoa(n) + "| " + line
+		return strconv.Itoa(n) + " " + line
 	}
 	return line
 }
@@ -77,11 +77,15 @@ func (s *selection) keep(first, last int) {
 	}
 }
 
-// keepSignatures keeps the head of each function and type, and each heading.
+// keepSignatures keeps each heading, and the head and the closing bracket of each function and type.
 func (s *selection) keepSignatures() {
 	for _, symbol := range s.Syntax().Symbols {
-		if !isValue(&symbol) {
-			s.keep(symbol.Lines.First, symbol.HeadLast)
+		if isValue(&symbol) {
+			continue
+		}
+		s.keep(symbol.Lines.First, symbol.HeadLast)
+		if end := strings.Trim(s.line(symbol.Lines.Last), " \t);"); end == "}" || end == "end" {
+			s.kept[symbol.Lines.Last] = true
 		}
 	}
 }

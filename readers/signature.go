@@ -24,21 +24,26 @@ func KindName(kind syntax.Kind) string {
 
 const maxNameRunes = 100
 
-// label is a symbol's kind and name, with its owner where no enclosing line names that.
-func label(s *syntax.Symbol, nested bool) string {
+// nameOf gives a symbol's owner too, unless an enclosing line names that.
+func nameOf(s *syntax.Symbol, nested bool) string {
 	name := s.QualifiedName()
 	if nested {
 		name = s.Name
 	}
-	if name = Cut(name, maxNameRunes); s.Kind == syntax.Section {
-		return name
+	if trait, typ, ok := strings.Cut(s.Signature, " for "); ok && s.Kind == syntax.Impl {
+		words := splitOutside(trait, ' ')
+		typ, _, _ = strings.Cut(typ, " where ")
+		name = words[len(words)-1] + " for " + typ
 	}
-	return kindAndMark(s) + name
+	return Cut(name, maxNameRunes)
 }
 
 func kindAndMark(s *syntax.Symbol) string {
 	text := KindName(s.Kind) + " "
-	if s.Kind.Callable() && s.Async() {
+	switch {
+	case s.Kind == syntax.Section:
+		return ""
+	case s.Kind.Callable() && s.Async():
 		text = "async " + text
 	}
 	if s.Exported && s.Kind != syntax.Impl {
@@ -50,7 +55,9 @@ func kindAndMark(s *syntax.Symbol) string {
 // detail is what follows a symbol's name: a function's parameters and result, or what a type extends.
 func detail(s *syntax.Symbol) string {
 	switch {
-	case s.Kind == syntax.Test || s.Kind == syntax.Section:
+	case s.Kind == syntax.Test || s.Kind == syntax.Section || s.Kind == syntax.Module || isValue(s):
+		return ""
+	case s.Kind == syntax.Impl && strings.Contains(s.Signature, " for "):
 		return ""
 	case s.Kind.Callable():
 		parameters, result := s.Parts()
@@ -61,10 +68,8 @@ func detail(s *syntax.Symbol) string {
 		return text
 	}
 	_, rest, _ := strings.Cut(s.Signature, " "+s.Name)
-	if rest = strings.TrimSuffix(strings.TrimSuffix(rest, " struct"), " interface"); rest == " do" {
-		return ""
-	}
-	return Cut(rest, maxNameRunes)
+	rest, _, _ = strings.Cut(rest, " where ")
+	return Cut(strings.TrimSuffix(strings.TrimSuffix(rest, " struct"), " interface"), maxNameRunes)
 }
 
 // shorten writes each "name: type" parameter without spaces, and a string, number or boolean as one letter.

@@ -10,99 +10,101 @@ import (
 // Indentation stops growing here, so that deep nesting cannot make a view quadratic.
 const maxIndent = 8
 
-// lister writes symbols in the notation of map and signatures.
-type lister struct {
-	strings.Builder
-	symbols []syntax.Symbol
-	margin  string
-	// admit says which symbols to list, and describe what to write of each.
-	admit    func(i int) bool
-	describe func(s *syntax.Symbol, nested bool) string
-	// names is how many of a run of constants or variables are named. One lists each on its own line.
-	names int
+// layout is how much a listing says of each symbol.
+type layout struct {
+	margin string
+	// detailed adds parameters, results and supertypes.
+	detailed bool
+	// values is how many of a run of constants or variables are named on their one line. With 0, each has its own.
+	values int
+	// functions is how many functions may share a line. All are named.
+	functions int
 }
 
 // write lists the admitted symbols, each indented below its nearest listed ancestor.
-func (l *lister) write() {
-	depths := make([]int, len(l.symbols)) // of each symbol's members
-	for i := 0; i < len(l.symbols); i++ {
-		s, depth, nested := &l.symbols[i], 0, false
+func (l layout) write(symbols []syntax.Symbol, admitted []bool) string {
+	var b strings.Builder
+	depths := make([]int, len(symbols)) // of each symbol's members
+	for i := 0; i < len(symbols); i++ {
+		s, depth, nested := &symbols[i], 0, false
 		if s.Parent >= 0 {
-			depth = depths[s.Parent]
-			nested = l.admit(s.Parent) && l.symbols[s.Parent].Kind != syntax.Module || l.symbols[s.Parent].Name == s.Owner && depth > 0
+			parent := &symbols[s.Parent]
+			depth, nested = depths[s.Parent], admitted[s.Parent] && (parent.Kind != syntax.Module || parent.Name == s.Owner)
 		}
-		if depths[i] = depth; !l.admit(i) {
+		if depths[i] = depth; !admitted[i] {
 			continue
 		}
 		depths[i]++
-		l.WriteString(l.margin + strings.Repeat("  ", min(depth, maxIndent)))
-		if !isValue(s) {
-			l.WriteString(l.describe(s, nested) + " " + span(s.Lines.First, s.Lines.Last) + "\n")
-			continue
+		text, last := nameOf(s, nested), s
+		if l.detailed {
+			text += detail(s)
 		}
-		names := []string{Cut(s.Name, maxNameRunes)}
-		for l.names > 1 && i+1 < len(l.symbols) && l.continuesRun(i+1) {
-			i++
-			depths[i], names = depth+1, append(names, Cut(l.symbols[i].Name, maxNameRunes))
+		names := []string{text}
+		for ; i+1 < len(symbols) && admitted[i+1] && l.joins(last, &symbols[i+1], len(names)); i++ {
+			last, depths[i+1] = &symbols[i+1], depth+1
+			names = append(names, nameOf(last, true))
 		}
-		l.WriteString(kindAndMark(s) + list(names, l.names) + " " + span(s.Lines.First, l.symbols[i].Lines.Last) + "\n")
+		fmt.Fprintf(&b, "%s%s%s%s %s\n", l.margin, strings.Repeat("  ", min(depth, maxIndent)), kindAndMark(s), list(names, max(l.values, l.functions)), span(s.Lines.First, last.Lines.Last))
 	}
+	return b.String()
+}
+
+// joins reports whether next goes on the line that ends with s, and holds count names.
+func (l layout) joins(s, next *syntax.Symbol, count int) bool {
+	if s.Kind != next.Kind || s.Parent != next.Parent || s.Owner != next.Owner || s.Exported != next.Exported {
+		return false
+	}
+	if isValue(s) {
+		return l.values > 0
+	}
+	return count < l.functions && s.Kind.Callable() && s.Kind != syntax.Test && s.Async() == next.Async()
 }
 
 func isValue(s *syntax.Symbol) bool { return s.Kind == syntax.Constant || s.Kind == syntax.Variable }
 
-func (l *lister) continuesRun(i int) bool {
-	s, previous := &l.symbols[i], &l.symbols[i-1]
-	return s.Kind == previous.Kind && s.Parent == previous.Parent && s.Exported == previous.Exported && l.admit(i)
+// admit marks the symbols that pass a test and whose parents are marked. It leaves out
+// what is local to a function, unless that is a suite of tests or so long as to be a module.
+func admit(symbols []syntax.Symbol, test func(s, parent *syntax.Symbol) bool) []bool {
+	admitted := make([]bool, len(symbols))
+	for i := range symbols {
+		s := &symbols[i]
+		if admitted[i] = s.Parent < 0; admitted[i] || !admitted[s.Parent] {
+			continue
+		}
+		parent := &symbols[s.Parent]
+		local := parent.Kind.Callable() && s.Kind != syntax.Test && parent.Lines.Last-parent.Lines.First < syntax.MaxChunkLines
+		admitted[i] = !local && test(s, parent)
+	}
+	return admitted
 }
 
-func withDetail(s *syntax.Symbol, nested bool) string { return label(s, nested) + detail(s) }
-
-// signatures lists every definition.
+// signatures lists every definition but the local ones.
 func signatures(parsed *syntax.File) string {
-	l := lister{symbols: parsed.Symbols, describe: withDetail, names: 12, admit: func(int) bool { return true }}
-	l.write()
-	return l.String()
+	return layout{detailed: true, values: 8}.write(parsed.Symbols, admit(parsed.Symbols, func(_, _ *syntax.Symbol) bool { return true }))
 }
 
-// api lists the top-level definitions, and the members that are exported or belong to a type that exports none.
-// Parameters are given only if detailed is set.
-func api(parsed *syntax.File, detailed bool) string {
-	symbols := parsed.Symbols
+// api marks the top-level definitions, and the members that are exported or belong to a type that exports none.
+// It counts the members that it leaves out.
+func api(symbols []syntax.Symbol) (admitted []bool, private int) {
 	exporting := make(map[int]bool)
 	for i := range symbols {
 		if symbols[i].Exported && !isValue(&symbols[i]) {
 			exporting[symbols[i].Parent] = true
 		}
 	}
-	admitted, hidden := make([]bool, len(symbols)), 0
-	for i := range symbols {
-		s := &symbols[i]
+	admitted = admit(symbols, func(s, parent *syntax.Symbol) bool {
 		switch {
-		case s.Parent < 0 || s.Kind == syntax.Section:
-			admitted[i] = true
-		case !admitted[s.Parent]:
-		case symbols[s.Parent].Kind == syntax.Module:
-			admitted[i] = true
+		case parent.Kind == syntax.Module || s.Kind == syntax.Test:
+			return true
 		case isValue(s):
-		case symbols[s.Parent].Kind.Callable(): // a wrapper of the whole file, or a suite of tests
-			parent := symbols[s.Parent].Lines
-			admitted[i] = s.Kind == syntax.Test || parent.Last-parent.First >= syntax.MaxChunkLines
-		default:
-			admitted[i] = s.Exported || !exporting[s.Parent] || s.Kind.IsType()
+			return false
+		case s.Exported || !exporting[s.Parent] || s.Kind.IsType():
+			return true
 		}
-		if !admitted[i] && !isValue(s) {
-			hidden++
-		}
-	}
-	l := lister{symbols: symbols, margin: "    ", describe: label, names: 4, admit: func(i int) bool { return admitted[i] }}
-	if detailed {
-		l.describe = withDetail
-	}
-	if l.write(); hidden > 0 {
-		fmt.Fprintf(&l, "    +%d private, in signatures\n", hidden)
-	}
-	return l.String()
+		private++
+		return false
+	})
+	return admitted, private
 }
 
 // unparsed warns of the lines that the grammar could not read, if there are any.

@@ -1,6 +1,7 @@
 package readers
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -24,14 +25,18 @@ func Rank(files []*File, task string) ([]retrieval.Hit, error) {
 	return result.Hits, nil
 }
 
-// taskBudget grows more slowly than the file, since a task's answer does not grow with it:
-// 750 of 2,000 tokens, 2,000 of 8,000, and 6,200 of 40,000.
-func taskBudget(tokens int) int { return int(750 * math.Pow(float64(tokens)/2000, 0.7)) }
+const (
+	// A task view has this share of its file's tokens, within bounds. A header and a footer are part of it.
+	taskShare                    = 0.27
+	minTaskTokens, maxTaskTokens = 800, 10_000
+	framingTokens                = 35
 
-// The callees of this many of the best definitions come before the other hits.
-const leading = 2
+	// After the best definition, each is ranked by its score, less costPenalty for
+	// each doubling of its cost, and plus calleeBonus if the best one calls it.
+	costPenalty, calleeBonus = 1.5, 2
+)
 
-// TaskOf gives the definitions that suit a task best, and what they call in the file.
+// TaskOf gives the definitions that suit a task best, and what the very best calls in the file.
 func TaskOf(f *File, task string, options Options) (string, error) {
 	hits, err := Rank([]*File{f}, task)
 	if err != nil {
@@ -41,26 +46,46 @@ func TaskOf(f *File, task string, options Options) (string, error) {
 		return MapOf(f, nil) + "(nothing matches the task, so this is the map)\n", nil
 	}
 	t := taskView{selection: newSelection(f, options, true)}
-	t.left = t.budget(taskBudget(f.Tokens()))
-	var places []syntax.Lines
-	for _, hit := range hits {
-		for _, place := range append([]retrieval.Place{hit.Place}, hit.Copies...) {
-			places = append(places, syntax.Lines{First: place.Start, Last: place.End})
-		}
+	t.left = t.budget(min(max(int(taskShare*float64(f.Tokens())), minTaskTokens), maxTaskTokens)) - framingTokens
+	best := linesOf(hits[0].Place)
+	// The best one is shown whole even if it alone is over the mode's own budget.
+	if !t.take(best, options.MaxTokens == 0) {
+		t.takeStart(best)
 	}
-	// The best one is shown even if it alone is over the mode's own budget.
-	if !t.take(places[0], options.MaxTokens == 0) {
-		t.takeStart(places[0])
-	}
-	t.takeAll(places[1:min(len(places), leading)])
 	callees := t.callees()
 	t.takeHeads(callees)
-	t.takeAll(places[min(len(places), leading):min(len(places), 5)])
-	t.take(t.withComments(places[0]), false)
-	t.takeAll(callees)
-	t.takeAll(places[:min(len(places), 12)])
+	t.takeAll(t.byValue(hits[1:], callees))
+	t.take(t.withComments(best), false)
 	_, shown := t.render()
 	return t.view(fmt.Sprintf(" [task-filtered: %d→%d]", f.Lines(), shown)), nil
+}
+
+func linesOf(p retrieval.Place) syntax.Lines { return syntax.Lines{First: p.Start, Last: p.End} }
+
+// byValue orders places by what they promise for their cost.
+func (t *taskView) byValue(hits []retrieval.Hit, callees []syntax.Lines) (places []syntax.Lines) {
+	values := map[syntax.Lines]float64{}
+	for _, hit := range hits {
+		for _, place := range append([]retrieval.Place{hit.Place}, hit.Copies...) {
+			lines := linesOf(place)
+			value := float64(hit.Score) - costPenalty*math.Log2(float64(t.cost(lines)+40))
+			if slices.Contains(callees, lines) {
+				value += calleeBonus
+			}
+			values[lines], places = value, append(places, lines)
+		}
+	}
+	slices.SortStableFunc(places, func(a, b syntax.Lines) int { return cmp.Compare(values[b], values[a]) })
+	return append(places, callees...)
+}
+
+func (t *taskView) cost(lines syntax.Lines) (cost int) {
+	for n := lines.First; n <= lines.Last; n++ {
+		if !t.kept[n] {
+			cost += t.costs[n]
+		}
+	}
+	return cost
 }
 
 type taskView struct {
@@ -79,13 +104,8 @@ func (t *taskView) take(lines syntax.Lines, must bool) bool {
 	}
 	cost := 0
 	for _, w := range wanted {
-		if !t.kept[w.First] {
+		if cost += t.cost(w); !t.kept[w.First] {
 			cost += gapTokens
-		}
-		for n := w.First; n <= w.Last; n++ {
-			if !t.kept[n] {
-				cost += t.costs[n]
-			}
 		}
 	}
 	if cost > t.left && !must {

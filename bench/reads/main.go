@@ -42,7 +42,7 @@ func run(ctx context.Context, args []string) error {
 
 const minLines = 200
 
-// sources opens a folder's source files of minLines or more, less tests and generated code.
+// sources opens a folder's source files of minLines or more, less tests and generated or minified code.
 func sources(ctx context.Context, dir string) (files []*readers.File, err error) {
 	listing, err := walk.List(ctx, dir, walk.Options{NamesOnly: true, SkipDependencies: true})
 	if err != nil {
@@ -54,7 +54,10 @@ func sources(ctx context.Context, dir string) (files []*readers.File, err error)
 			continue
 		}
 		f, err := open(dir, file.Path)
-		if err == nil && f.Lines() >= minLines && !document.TraitsOf(file.Path, f.Bytes()).Has(document.Generated) {
+		if err != nil || f.Lines() < minLines || document.TraitsOf(file.Path, f.Bytes()).Has(document.Generated) {
+			continue
+		}
+		if _, skipped := index.Indexable(file.Path, f.Bytes()); skipped == "" {
 			files = append(files, f)
 		}
 	}

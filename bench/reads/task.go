@@ -49,7 +49,7 @@ func coverage(ctx context.Context, repos string, files []string) error {
 
 func linesShown(view string, gold bench.Gold) (count int) {
 	for line := range strings.Lines(view) {
-		number, _, _ := strings.Cut(line, "|")
+		number, _, _ := strings.Cut(line, " ")
 		if n, err := strconv.Atoi(number); err == nil && gold.Start <= n && n <= gold.End {
 			count++
 		}
