@@ -142,7 +142,7 @@ func Search(source Source, request Request, redact Redact) (*Result, error) {
 	for _, r := range ranked {
 		if hit, ok := quoter.hit(r); ok {
 			if request.Explain {
-				hit.Signals = features.Explain(r, weights)
+				hit.Signals = features.Explain(&candidates[r.File], r, weights)
 			}
 			result.Hits = append(result.Hits, hit)
 		}

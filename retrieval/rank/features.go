@@ -17,6 +17,10 @@ type Candidate struct {
 	document.Document
 	History   history.Signals
 	Importers int
+	// Repo and Revision are set for a file of a team's index.
+	Repo, Revision string
+	// Embedder holds what an embedding server's model adds to each chunk's score, or is nil.
+	Embedder []float32
 }
 
 // ChunkValues and FileValues hold the values of signals.

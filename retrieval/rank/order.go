@@ -48,7 +48,7 @@ func (f *Features) Order(candidates []Candidate, w *Weights, limit int, admit fu
 		for i := f.Starts[file]; i < f.Starts[file+1]; i++ {
 			scores[i] = none
 			if f.related(i, file, w) {
-				scores[i] = base + w.OfChunk(&f.Chunks[i])
+				scores[i] = base + w.OfChunk(&f.Chunks[i]) + candidates[file].added(i-f.Starts[file])
 			}
 		}
 		if offer(file); offers[file].Score != none {
@@ -82,6 +82,13 @@ func (f *Features) Order(candidates []Candidate, w *Weights, limit int, admit fu
 }
 
 const maxSpare = 10
+
+func (c *Candidate) added(chunk int) float32 {
+	if c.Embedder == nil {
+		return 0
+	}
+	return c.Embedder[chunk]
+}
 
 // related reports whether anything but its priors speaks for a chunk.
 func (f *Features) related(chunk, file int, w *Weights) bool {
@@ -153,7 +160,7 @@ type Contribution struct {
 }
 
 // Explain lists the signals that count for or against a hit, weightiest first. They sum to its score.
-func (f *Features) Explain(h Hit, w *Weights) []Contribution {
+func (f *Features) Explain(c *Candidate, h Hit, w *Weights) []Contribution {
 	chunk, file := &f.ChunksOf(h.File)[h.Chunk], &f.Files[h.File]
 	var all []Contribution
 	for s, value := range slices.Concat(chunk[:], file[:]) {
@@ -161,7 +168,10 @@ func (f *Features) Explain(h Hit, w *Weights) []Contribution {
 			all = append(all, Contribution{Signal(s).String(), value, w[s]})
 		}
 	}
-	if given := h.Score - (w.OfFile(file) + w.OfChunk(chunk)); given < -1e-4 {
+	if c.Embedder != nil {
+		all = append(all, Contribution{"embedder", c.added(h.Chunk), 1})
+	}
+	if given := h.Score - (w.OfFile(file) + w.OfChunk(chunk) + c.added(h.Chunk)); given < -1e-4 {
 		all = append(all, Contribution{"same_file", 1, given})
 	}
 	slices.SortStableFunc(all, func(a, b Contribution) int { return cmp.Compare(b.Value*b.Weight, a.Value*a.Weight) })
