@@ -65,7 +65,7 @@ With --baseline, it lists the queries that moved and exits 1 on a real drop.`,
 	flags.StringSliceVar(&f.request.Without, "without", nil, "switch off this ranking `SIGNAL`; may be repeated")
 	flags.StringVar(&f.baseline, "baseline", "", "compare with the --json output in `FILE`")
 	flags.BoolVar(&f.asJSON, "json", false, "print the summary and each query's result as JSON")
-	cmd.AddCommand(benchScriptsCommand())
+	cmd.AddCommand(benchScriptsCommand(), benchIndexCommand())
 	return []*cobra.Command{cmd}
 }
 
