@@ -10,7 +10,8 @@ import (
 // Edge is one mention of a definition.
 type Edge struct {
 	From, To Def
-	Line     int // in From's file
+	Line     int    // in From's file
+	Name     string // as written there, which an import may have changed
 	// Call is false for other uses, which have one edge for each definition that makes them.
 	Call bool
 	Certainty
@@ -96,7 +97,7 @@ func (g *Graph) From(d Def, least Certainty) []Edge {
 		}
 		for _, to := range candidates {
 			if certainty, ok := g.link(m, to); ok && certainty <= least && (certainty != ByName || f.sees(to)) {
-				edges = append(edges, Edge{from, to, int(ref.Line), ref.Call, certainty})
+				edges = append(edges, Edge{from, to, int(ref.Line), f.Exprs[ref.Expr].Name, ref.Call, certainty})
 			}
 		}
 	}

@@ -150,10 +150,13 @@ func standardMethods(name string) []string {
 	return nil
 }
 
+var standardParameters = map[string]int{"Read": 1, "Write": 1, "Seek": 2, "Close": 0, "String": 0, "ServeHTTP": 2}
+
 func (g *Graph) implementsStandard(method Def, called string) bool {
 	wanted, owner := standardMethods(called), g.self(method)
 	return wanted != nil && !slices.ContainsFunc(wanted, func(name string) bool {
 		has := g.member(method.File, owner, name)
-		return has.form != defined || has.held
+		count, checked := standardParameters[name]
+		return has.form != defined || has.held || checked && parameters(has.defs[0]) != count
 	})
 }

@@ -68,7 +68,11 @@ func (g *Graph) importNames(f *File) []string {
 }
 
 func (g *Graph) importedFiles(f *File, imp *syntax.Import) (paths []string) {
-	for _, v := range []value{g.importSource(f, imp), g.importValue(f, imp)} {
+	values := []value{g.importValue(f, imp)}
+	if values[0].form != module { // a name may be defined further on than the file that it is taken from
+		values = append(values, g.importSource(f, imp))
+	}
+	for _, v := range values {
 		switch {
 		case v.form == defined:
 			for _, d := range v.defs {

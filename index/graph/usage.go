@@ -157,7 +157,7 @@ func (g *Graph) usage(key usageKey) []mentions {
 				i, seen[id] = len(groups), len(groups)
 				groups = append(groups, mentions{meaning: m})
 			}
-			groups[i].edges = append(groups[i].edges, Edge{From: from, Line: int(ref.Line), Call: ref.Call})
+			groups[i].edges = append(groups[i].edges, Edge{From: from, Line: int(ref.Line), Name: key.name, Call: ref.Call})
 		}
 	}
 	g.usages[key] = groups

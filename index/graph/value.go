@@ -93,7 +93,13 @@ func (g *Graph) compute(s site) value {
 		of := g.eval(s.at(x.X))
 		return g.element(s.file, of, x.Op).from(of)
 	case syntax.Imported:
-		return g.module(s.file, x.Name)
+		if s.file.family != cFamily {
+			return g.module(s.file, x.Name)
+		}
+		if v := g.lookup(s.within(), x.Name); v.isType() {
+			return v
+		}
+		return value{form: outside, name: x.Name}
 	case syntax.Self:
 		return g.self(s.within())
 	case syntax.Super:

@@ -248,93 +248,31 @@ func (g *goReader) call(e *ast.CallExpr) ExprID {
 		return g.value(e.Args[0])
 	}
 	callee := g.mention(e.Fun, true)
-	g.each(e.Args...)
+	if len(e.Args) == 0 {
+		return g.derive(Result, callee)
+	}
+	first := g.value(e.Args[0])
+	g.each(e.Args[1:]...)
+	// Type arguments are not tracked, so the standard library's common generic functions are known by name.
+	switch g.qualified(callee) {
+	case "sync.OnceValue", "sync.OnceValues", "cmp.Or", "maps.Clone", "slices.Clone", "slices.Concat", "slices.Compact", "slices.CompactFunc", "slices.Delete", "slices.DeleteFunc", "slices.Insert", "slices.Backward":
+		return first
+	case "slices.MinFunc", "slices.MaxFunc":
+		return g.derive(Element, first)
+	}
+	if generic, ok := e.Fun.(*ast.IndexExpr); ok && g.qualified(g.Exprs[callee].X) == "errors.AsType" {
+		return g.typ(generic.Index)
+	}
 	return g.derive(Result, callee)
 }
 
-// typ records the references in the type e, and returns it without pointers and type arguments.
-func (g *goReader) typ(e ast.Expr) ExprID {
-	switch e := e.(type) {
-	case *ast.Ident, *ast.SelectorExpr, *ast.IndexListExpr:
-		return g.mention(e, false)
-	case *ast.StarExpr:
-		return g.typ(e.X)
-	case *ast.ParenExpr:
-		return g.typ(e.X)
-	case *ast.IndexExpr:
-		generic, argument := g.typ(e.X), g.typ(e.Index)
-		if g.Exprs[generic].Name == "Seq" {
-			return g.expr(Expr{Op: List, Y: argument})
-		}
-		return generic
-	case *ast.ArrayType:
-		g.value(e.Len)
-		return g.expr(Expr{Op: List, X: g.typ(e.Elt)})
-	case *ast.Ellipsis:
-		return g.expr(Expr{Op: List, X: g.typ(e.Elt)})
-	case *ast.MapType:
-		return g.expr(Expr{Op: List, X: g.typ(e.Value), Y: g.typ(e.Key)})
-	case *ast.ChanType:
-		element := g.typ(e.Value)
-		return g.expr(Expr{Op: List, X: element, Y: element})
-	case *ast.FuncType:
-		defer g.locals.close(g.locals.open())
-		return g.funcType(e)
-	case *ast.StructType:
-		return g.members(e.Fields.List)
-	case *ast.InterfaceType:
-		g.members(e.Methods.List)
-	case *ast.BinaryExpr, *ast.UnaryExpr: // a union in a constraint
-		g.value(e)
-	}
-	return 0
-}
-
-func (g *goReader) members(fields []*ast.Field) (list ExprID) {
-	for _, field := range fields {
-		typ := g.typ(field.Type)
-		if len(field.Names) == 0 {
-			list = g.expr(Expr{Op: Embed, X: typ, Y: list})
-		}
-		for _, name := range field.Names {
-			list = g.expr(Expr{Op: Field, Name: name.Name, X: typ, Y: list})
+// qualified spells an expression of the form package.Name.
+func (g *goReader) qualified(id ExprID) string {
+	if x := g.Exprs[id]; x.Op == Select && g.Exprs[x.X].Op == Name {
+		switch pkg := g.Exprs[x.X].Name; pkg {
+		case "atomic", "cmp", "errors", "iter", "maps", "slices", "sync":
+			return pkg + "." + x.Name
 		}
 	}
-	return list
-}
-
-// funcType declares the parameters and results in the open scope, and returns the function's type.
-func (g *goReader) funcType(t *ast.FuncType) (typ ExprID) {
-	g.parameters(t.TypeParams)
-	types := g.parameters(t.Params, t.Results)
-	for i := range t.Results.NumFields() {
-		typ = g.expr(Expr{Op: Func, X: types[len(types)-1-i], Y: typ})
-	}
-	return typ
-}
-
-// parameters declares the names in lists and returns the type of each entry.
-// All types are read first, since a parameter may shadow a package: (url *url.URL).
-func (g *goReader) parameters(lists ...*ast.FieldList) (types []ExprID) {
-	var names []*ast.Ident
-	for _, list := range lists {
-		if list == nil {
-			continue
-		}
-		for _, field := range list.List {
-			typ := g.typ(field.Type)
-			if names = append(names, field.Names...); len(field.Names) == 0 {
-				names = append(names, nil)
-			}
-			for len(types) < len(names) {
-				types = append(types, typ)
-			}
-		}
-	}
-	for i, name := range names {
-		if name != nil {
-			g.declare(name, types[i])
-		}
-	}
-	return types
+	return ""
 }

@@ -116,7 +116,9 @@ func (r *refReader) name(i int, constructs bool) (ExprID, int) {
 	case !local && w[0] == '$':
 	case !local:
 		value = r.expr(Expr{Op: Name, Name: w})
-		r.mention(value, i, constructs)
+		if r.mention(value, i, constructs); r.family == cFamily && r.slice(i+1, i+1) == "::" {
+			value = r.expr(Expr{Op: Imported, Name: w})
+		}
 	case x.Op == Select && r.Exprs[x.X].Op == Imported:
 		r.mention(value, i, constructs)
 	case x.Op == Imported && r.kind(i+1) == '(':

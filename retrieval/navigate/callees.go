@@ -50,10 +50,7 @@ func (n *Navigator) callsFrom(d graph.Def, least graph.Certainty) (groups [][]gr
 	var order []mention
 	targets := map[mention][]graph.Edge{}
 	for _, e := range n.graph.From(d, least) {
-		m := mention{e.Line, e.To.Name, e.Certainty}
-		if e.To.IsConstructor() {
-			m.name = e.To.Owner
-		}
+		m := mention{e.Line, e.Name, e.Certainty}
 		if !e.Call || e.To.Kind.IsType() && e.To.File.Language == "go" { // a conversion
 			continue
 		}
