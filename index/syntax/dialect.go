@@ -7,6 +7,7 @@ type dialect struct {
 	// Comments and strings.
 	comment     string // opens a comment that runs to the end of the line
 	open, close string // a block comment
+	nests       bool   // block comments may hold others
 	quotes      string // strings that end on their line
 	long        string // strings that may span lines
 	raw         string // the same, without escapes
@@ -72,11 +73,11 @@ var (
 		preprocessor: true, typeFirst: true, public: "public", imports: (*code).pathImport}
 	javaDialect = dialect{family: javaFamily, comment: "//", open: "/*", close: "*/", quotes: `"`, triple: true, chars: true,
 		typeFirst: true, public: "public", imports: (*code).pathImport}
-	kotlinDialect = dialect{family: kotlinFamily, comment: "//", open: "/*", close: "*/", quotes: `"`, hole: "${", triple: true, chars: true,
+	kotlinDialect = dialect{family: kotlinFamily, nests: true, comment: "//", open: "/*", close: "*/", quotes: `"`, hole: "${", triple: true, chars: true,
 		imports: (*code).pathImport}
-	swiftDialect = dialect{family: swiftFamily, comment: "//", open: "/*", close: "*/", quotes: `"`, hole: `\(`, triple: true, oddStarts: "#", oddString: hashedString,
+	swiftDialect = dialect{family: swiftFamily, nests: true, comment: "//", open: "/*", close: "*/", quotes: `"`, hole: `\(`, triple: true, oddStarts: "#", oddString: hashedString,
 		preprocessor: true, imports: (*code).pathImport}
-	rustDialect = dialect{family: rustFamily, comment: "//", open: "/*", close: "*/", long: `"`, chars: true, oddStarts: "r", oddString: hashedString,
+	rustDialect = dialect{family: rustFamily, nests: true, comment: "//", open: "/*", close: "*/", long: `"`, chars: true, oddStarts: "r", oddString: hashedString,
 		keyed: true, public: "pub", imports: (*code).pathImport}
 	zigDialect = dialect{family: zigFamily, comment: "//", quotes: `"'`, oddStarts: `\`, oddString: lineString,
 		public: "pub"}
@@ -84,21 +85,21 @@ var (
 		public: "export", imports: (*code).scriptImport}
 	dartDialect = dialect{comment: "//", open: "/*", close: "*/", quotes: `"'`, hole: "${", triple: true,
 		typeFirst: true, imports: (*code).fileImport}
-	phpDialect = dialect{family: phpFamily, comment: "//", open: "/*", close: "*/", long: `"'`, oddStarts: "<", oddString: heredoc,
+	phpDialect = dialect{family: phpFamily, comment: "//", open: "/*", close: "*/", long: `"'`, oddStarts: "<?", oddString: phpString,
 		members: `-> \`, keyed: true, typeFirst: true, assignDeclares: true, imports: (*code).pathImport}
 	pythonDialect = dialect{comment: "#", quotes: `"'`, hole: "{", triple: true,
 		keyed: true, blocks: indented, assignDeclares: true, imports: (*code).pythonImport}
-	rubyDialect = dialect{family: rubyFamily, comment: "#", open: "=begin", close: "\n=end", quotes: `"'`, hole: "#{", oddStarts: "</", oddString: heredocOrRegex,
+	rubyDialect = dialect{family: rubyFamily, comment: "#", open: "=begin", close: "\n=end", quotes: `"'`, hole: "#{", oddStarts: "</%", oddString: rubyString,
 		inWords: "?!", blocks: ended, assignDeclares: true, bareCalls: true, imports: (*code).fileImport}
-	elixirDialect = dialect{family: elixirFamily, comment: "#", quotes: `"'`, hole: "#{", triple: true,
+	elixirDialect = dialect{family: elixirFamily, comment: "#", quotes: `"'`, hole: "#{", triple: true, oddStarts: "?~", oddString: elixirString,
 		inWords: "?!", blocks: ended, assignDeclares: true, imports: (*code).pathImport}
 	luaDialect = dialect{family: luaFamily, comment: "--", open: "--[[", close: "]]", quotes: `"'`, oddStarts: "[", oddString: longBracket,
 		members: ":", blocks: ended}
 	shellDialect = dialect{family: shellFamily, comment: "#", quotes: `"'`, hole: "$(", oddStarts: "<", oddString: heredoc,
 		inWords: "-:", bareCalls: true, imports: (*code).fileImport}
-	haskellDialect = dialect{family: haskellFamily, comment: "--", open: "{-", close: "-}", quotes: `"`, chars: true,
+	haskellDialect = dialect{family: haskellFamily, nests: true, comment: "--", open: "{-", close: "-}", quotes: `"`, chars: true,
 		inWords: "'", preprocessor: true, bareCalls: true, imports: (*code).pathImport}
-	mlDialect     = dialect{family: mlFamily, comment: "//", open: "(*", close: "*)", quotes: `"`, chars: true, inWords: "'", bareCalls: true}
+	mlDialect     = dialect{family: mlFamily, nests: true, comment: "//", open: "(*", close: "*)", quotes: `"`, chars: true, inWords: "'", bareCalls: true}
 	plainDialect  = dialect{comment: "#", quotes: `"'`, triple: true, assignDeclares: true}
 	configDialect = dialect{comment: "#", quotes: `"'`, triple: true, textOnly: true}
 )

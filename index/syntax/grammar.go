@@ -19,7 +19,7 @@ var queryFiles embed.FS
 
 // Past these limits the line-based reader does the whole file.
 const (
-	maxSkeletonBytes = 1 << 20
+	maxSkeletonBytes = 512 << 10
 	maxParseMicros   = 5e6
 	maxTreeDepth     = 1000
 )

@@ -68,7 +68,16 @@ func (s *literalScanner) literal(i, depth int) int {
 func (s *literalScanner) commentEnd(i int) int {
 	switch rest := s.text[i:]; {
 	case startsWith(rest, s.open):
-		return after(s.text, i+len(s.open), s.close)
+		end := after(s.text, i+len(s.open), s.close)
+		// Each opener passed needs one more closer.
+		for from := i + len(s.open); s.nests && end < len(s.text); end = after(s.text, end, s.close) {
+			inner := bytes.Index(s.text[min(from, end-1):end-1], []byte(s.open))
+			if inner < 0 {
+				break
+			}
+			from += inner + len(s.open)
+		}
+		return end
 	case rest[0] == '#' && s.blocks != indented && i > 0 && !isSpace(s.text[i-1]): // as in $# and url#fragment
 	case startsWith(rest, s.comment), s.family == phpFamily && rest[0] == '#' && !startsWith(rest, "#["):
 		return lineEnd(s.text, i)
@@ -101,7 +110,7 @@ func (s *literalScanner) quoted(i int, quote []byte, long bool, depth int) int {
 			}
 			i += len(s.hole)
 			*list = append(*list, Span{start, i})
-			start = s.holeEnd(i, long, depth+1)
+			start = s.holeEnd(i, long || s.family == kotlinFamily, depth+1)
 			i = start - 1
 		case c == '\\' && escapes:
 			if i++; startsWith(text[i:], "\r\n") {

@@ -108,9 +108,61 @@ func heredoc(text []byte, i int) Span {
 	return Span{}
 }
 
-func heredocOrRegex(text []byte, i int) Span {
-	if text[i] == '/' {
+func rubyString(text []byte, i int) Span {
+	switch {
+	case text[i] == '/':
 		return regexLiteral(text, i)
+	case text[i] == '<':
+		return heredoc(text, i)
+	case i+2 < len(text) && strings.IndexByte("qQwWiIrx", text[i+1]) >= 0: // %w(...)
+		return delimited(text, i, i+2, true)
+	case startsWith(text[i:], "%("), startsWith(text[i:], "%{"):
+		return delimited(text, i, i+1, true)
 	}
-	return heredoc(text, i)
+	return Span{}
+}
+
+// elixirString is a sigil such as ~r/.../, or a character such as ?".
+func elixirString(text []byte, i int) Span {
+	switch {
+	case i+2 >= len(text):
+	case text[i] == '?' && (i == 0 || !isWord(text[i-1])) && !isSpace(text[i+1]) && !isWord(text[i+1]):
+		return Span{i, i + 2 + bytes.Count(text[i+1:i+2], []byte(`\`))}
+	case text[i] == '~' && isWord(text[i+1]) && text[i+2] != '"' && text[i+2] != '\'':
+		return delimited(text, i, i+2, false)
+	}
+	return Span{}
+}
+
+// delimited runs from start past the partner of the mark at open.
+func delimited(text []byte, start, open int, nests bool) Span {
+	kind := strings.IndexByte("([{</|!", text[open])
+	if kind < 0 {
+		return Span{}
+	}
+	const maxBytes = 4 << 10 // keeps many unclosed ones linear
+	for i, depth := open+1, 1; i < min(len(text), open+maxBytes); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == ")]}>/|!"[kind]:
+			if depth--; depth == 0 {
+				return Span{start, i + 1}
+			}
+		case c == text[open] && nests:
+			depth++
+		}
+	}
+	return Span{}
+}
+
+// phpString is a heredoc, or the page's own text between "?>" and "<?".
+func phpString(text []byte, i int) Span {
+	if !startsWith(text[i:], "?>") {
+		return heredoc(text, i)
+	}
+	if n := bytes.Index(text[i+2:], []byte("<?")); n >= 0 {
+		return Span{i, i + 2 + n}
+	}
+	return Span{i, len(text)}
 }
