@@ -11,7 +11,6 @@ import argparse
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,7 +45,7 @@ class Sandbox:
         self.home, self.project, self.binary = folder / "home", folder / "project", str(binary)
         self.model = Model({})
         self.go_cache = subprocess.check_output(["go", "env", "GOCACHE"], text=True).strip()
-        self.env = {"HOME": str(self.home), "TMPDIR": str(folder / "tmp"), "PATH": os.environ["PATH"], "SHELL": shutil.which("bash") or "",
+        self.env = {"HOME": str(self.home), "TMPDIR": str(folder / "tmp"), "PATH": os.environ["PATH"], "SHELL": os.environ.get("SHELL", "/bin/bash"),
                     "GOCACHE": self.go_cache, "GOPROXY": "off", "HTTPS_PROXY": self.model.url, "HTTP_PROXY": self.model.url, "NO_PROXY": "127.0.0.1"}
         self.write(folder / "tmp/.keep", "")
         self.write(self.home / ".bashrc", "case $- in *i*) ;; *) return ;; esac\n")

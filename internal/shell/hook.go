@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/leanctx/lean-ctx/internal/config"
 	"github.com/leanctx/lean-ctx/internal/shell/compress"
@@ -119,6 +121,13 @@ func (s Session) programs(candidates []string, wraps func(argv []string) bool) (
 	return slices.Compact(names)
 }
 
+// interruptSelf ends this process as Ctrl-C ended the command. Only then does the shell leave a loop too.
+func interruptSelf() {
+	signal.Reset(syscall.SIGINT)
+	_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
+	time.Sleep(time.Second) // another thread may be the one to take it
+}
+
 // Hooked runs a command for the hook. Unless the output is for the agent, it
 // does not return: this process becomes the command. load may be slow, or fail.
 func Hooked(argv []string, load func() (Env, error)) (exit int, usage Usage, err error) {
@@ -132,10 +141,15 @@ func Hooked(argv []string, load func() (Env, error)) (exit int, usage Usage, err
 		env, err := load()
 		switch {
 		case err != nil, env.Settings.Compression == "off", excluded(commands, env.Settings.Shell.Excluded), compress.Verbatim(commands):
-		case os.Getenv("LEAN_CTX_HOOK") == "track":
-			return relayed(env, argv, commands, Tracked, isAgents)
 		default:
-			return relayed(env, argv, commands, Compressed, isAgents)
+			mode := Compressed
+			if os.Getenv("LEAN_CTX_HOOK") == "track" {
+				mode = Tracked
+			}
+			if exit, usage, err = relayed(env, argv, commands, mode, isAgents); exit == 128+int(syscall.SIGINT) && ownsTerminal() {
+				interruptSelf()
+			}
+			return exit, usage, err
 		}
 	}
 	if err = syscall.Exec(cmd.Path, argv, os.Environ()); errors.Is(err, syscall.ENOEXEC) {
