@@ -26,7 +26,7 @@ func project(t *testing.T, global, local string) (Dirs, string) {
 	return dirs, root
 }
 
-func load(t *testing.T, dirs Dirs, root string) *Settings {
+func mustLoad(t *testing.T, dirs Dirs, root string) *Settings {
 	t.Helper()
 	s, err := Load(dirs, root)
 	must(t, err)
@@ -39,7 +39,7 @@ func TestLaterSourcesWin(t *testing.T) {
 		"model = 'b'\ncompression_level = 'max'\n")
 	t.Setenv("LEAN_CTX_COMPRESSION", "standard")
 	t.Setenv("LEAN_CTX_ALLOW_PATH", "/a:/b")
-	s := load(t, dirs, root)
+	s := mustLoad(t, dirs, root)
 	if s.Model != "b" || s.Compression != "standard" || s.Stubs() || s.Prices["gpt-4.1"].Input != 2 {
 		t.Errorf("got %+v", s)
 	}
@@ -55,7 +55,7 @@ func TestProjectLoosensNothingUntilTrusted(t *testing.T) {
 	local := "shell_allowlist = []\nshell_strict_mode = true\nremote = 'http://localhost:1'\nsecret_detection = {enabled = false}\n"
 	dirs, root := project(t, "", local)
 	loose := func() bool {
-		s := load(t, dirs, root)
+		s := mustLoad(t, dirs, root)
 		if open := s.Shell.Allowlist != nil; !s.Shell.Strict || open != (s.Remote != nil) || open == s.SecretDetection.Enabled {
 			t.Fatalf("got %+v", s)
 		}
@@ -97,12 +97,12 @@ func TestMistakesNameTheLine(t *testing.T) {
 func TestCompressionOffEnds(t *testing.T) {
 	dirs, root := project(t, "compression_level = 'max'\n", "")
 	must(t, SetCompression(dirs, "off"))
-	if s := load(t, dirs, root); s.Compression != "off" {
+	if s := mustLoad(t, dirs, root); s.Compression != "off" {
 		t.Errorf("level = %s", s.Compression)
 	}
 	past := time.Now().Add(-pauseLength)
 	must(t, os.Chtimes(pauseFile(dirs), past, past))
-	if s := load(t, dirs, root); s.Compression != "max" {
+	if s := mustLoad(t, dirs, root); s.Compression != "max" {
 		t.Errorf("level after eight hours = %s", s.Compression)
 	}
 }
@@ -114,7 +114,7 @@ func TestConcurrentChangesAreAllKept(t *testing.T) {
 		group.Go(func() { must(t, Allow(dirs, []string{fmt.Sprint("tool", i)}, nil)) })
 	}
 	group.Wait()
-	if extra := load(t, dirs, "").Shell.Extra; len(extra) != 8 {
+	if extra := mustLoad(t, dirs, "").Shell.Extra; len(extra) != 8 {
 		t.Errorf("got %q", extra)
 	}
 }

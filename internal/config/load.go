@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -55,10 +54,15 @@ func load(dirs Dirs, projectRoot string, getenv func(string) string) (*Settings,
 	if _, err := s.NamedProfile(s.ProfileName); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Source("profile"), err)
 	}
-	if on, _ := strconv.ParseBool(getenv("LEAN_CTX_FORCE_FRESH")); on {
-		s.CachePolicy = "off"
+	if On(getenv("LEAN_CTX_FORCE_FRESH")) {
+		s.CachePolicy, s.sources["cache_policy"] = "off", "LEAN_CTX_FORCE_FRESH"
 	}
 	s.resolveCompression(dirs)
+	for _, name := range []string{"LEAN_CTX_RAW", "LEAN_CTX_DISABLED"} {
+		if On(getenv(name)) {
+			s.Compression, s.sources["compression_level"] = "off", name
+		}
+	}
 	for _, paths := range [][]string{s.AllowPaths, s.ExtraRoots} {
 		for i, path := range paths {
 			paths[i] = absolute(path, projectRoot)

@@ -48,15 +48,11 @@ func Foreground(env Env, args []string, mode Mode) (exit int, usage Usage, err e
 	if mode == Tracked && config.On(os.Getenv("LEAN_CTX_COMPRESS")) {
 		mode = Compressed
 	}
-	if mode == Compressed && (rawRequested() || slices.Contains(s.variables, "LEAN_CTX_RAW")) {
+	if mode == Compressed && s.wantsRaw() {
 		mode = Raw
 	}
 	// A file gets the exact bytes, written by the command itself.
 	return relayed(env, args, s.shown(), mode, func(out *os.File) bool { return !kind(out).IsRegular() || isAgentsFile(out) })
-}
-
-func rawRequested() bool {
-	return config.On(os.Getenv("LEAN_CTX_RAW")) || config.On(os.Getenv("LEAN_CTX_DISABLED"))
 }
 
 func relayed(env Env, argv []string, commands [][]string, mode Mode, filtered func(*os.File) bool) (int, Usage, error) {

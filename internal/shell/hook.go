@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/leanctx/lean-ctx/internal/config"
-	"github.com/leanctx/lean-ctx/internal/shell/compress"
 )
 
 // The shell hook gives programs shell functions of the same name, which call
@@ -136,12 +135,9 @@ func Hooked(argv []string, load func() (Env, error)) (exit int, usage Usage, err
 	if errors.Is(cmd.Err, exec.ErrNotFound) {
 		return ExitNotFound, usage, fmt.Errorf("%s: command not found", argv[0])
 	}
-	if isAgents(os.Stdout) && !hookOff() && !rawRequested() {
+	if isAgents(os.Stdout) && !hookOff() {
 		commands := [][]string{innermost(argv)}
-		env, err := load()
-		switch {
-		case err != nil, env.Settings.Compression == "off", excluded(commands, env.Settings.Shell.Excluded), compress.Verbatim(commands):
-		default:
+		if env, err := load(); err == nil && !excluded(commands, env.Settings.Shell.Excluded) {
 			mode := Compressed
 			if os.Getenv("LEAN_CTX_HOOK") == "track" {
 				mode = Tracked

@@ -21,12 +21,13 @@ const maxJobs = 100
 
 // A job is a command that a Runner has started, in a session of its own: it has no terminal to ask for a password on.
 type job struct {
-	dir     string
-	env     []string
-	limit   int  // bytes of output in one result
-	forks   bool // the command line has &
-	cancel  context.CancelFunc
-	cleanUp func() // called once it has ended, or failed to start
+	dir      string
+	env      []string
+	limit    int      // bytes of output in one result
+	forks    bool     // the command line has &
+	searched []string // the folders that it runs grep in
+	cancel   context.CancelFunc
+	cleanUp  func() // called once it has ended, or failed to start
 
 	done     chan struct{} // closed once exit and timedOut are set
 	exit     int
@@ -117,7 +118,7 @@ func (j *job) result(id string) Result {
 	defer j.mu.Unlock()
 	size := j.output.size()
 	text, _ := j.output.take(result.Job == "")
-	output, _ := j.filter.apply(readable(text, size), "", exit, j.limit)
+	output, _ := j.filter.apply(hideSecretMatches(readable(text, size), j.searched), "", exit, j.limit)
 	result.Output, result.Usage = decode(output), j.filter.usage
 	j.filter.usage = Usage{Program: result.Usage.Program}
 	return result

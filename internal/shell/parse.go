@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/leanctx/lean-ctx/internal/config"
 )
 
 // A script is what parsing tells about a command line.
@@ -169,6 +171,11 @@ func (s *script) shown() (commands [][]string) {
 		}
 	}
 	return commands
+}
+
+// wantsRaw reports whether the script itself sets LEAN_CTX_RAW.
+func (s *script) wantsRaw() bool {
+	return slices.ContainsFunc(s.values["LEAN_CTX_RAW"], func(value *syntax.Word) bool { return config.On(unquote(value.Parts, false)) })
 }
 
 // program is the name that a command goes by.

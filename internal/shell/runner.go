@@ -89,6 +89,7 @@ func (r *Runner) prepare(env Env, req Request) (*job, error) {
 	}
 	const notes = 300 // bytes, for the handle and the exit code
 	j := &job{dir: dir, limit: min(cmp.Or(env.MaxBytes, maxAnswer), maxAnswer) - notes, done: make(chan struct{}), cleanUp: func() {}}
+	j.env = []string{"GIT_EDITOR=true"} // an editor would wait for good; the request may name another
 	names := slices.Sorted(maps.Keys(req.Variables))
 	for _, name := range names {
 		if name == "" || strings.Contains(name, "=") {
@@ -100,7 +101,7 @@ func (r *Runner) prepare(env Env, req Request) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkJail(env.Jail, j.dir, append(os.Environ(), j.env...)); err != nil {
+	if j.searched, err = s.checkJail(env.Jail, j.dir, append(os.Environ(), j.env...)); err != nil {
 		return nil, err
 	}
 	j.output.add([]byte(warning))
@@ -108,7 +109,7 @@ func (r *Runner) prepare(env Env, req Request) (*job, error) {
 	if env.Settings.ToolProfile == "minimal" {
 		j.filter.opener = "ctx_read"
 	}
-	if req.Raw || slices.Contains(s.variables, "LEAN_CTX_RAW") {
+	if req.Raw || s.wantsRaw() || config.On(req.Variables["LEAN_CTX_RAW"]) {
 		j.filter.level = compress.Off
 	}
 	j.forks = s.background

@@ -77,6 +77,7 @@ func TestOutputAndExitCode(t *testing.T) {
 	for line, want := range map[string]Result{
 		"echo a; echo b >&2; echo c; exit 3": {Output: "a\nb\nc\n", Exit: 3},
 		"cat":                                {},
+		"git var GIT_EDITOR":                 {Output: "true\n"},
 		"kill -TERM $$":                      {Exit: 143},
 		"echo " + token:                      {Output: "[REDACTED:GitHub token]\n"},
 		`printf 'caf\xe9\n日本\n'`:             {Output: "café\n日本\n"},
@@ -159,6 +160,20 @@ func TestViewersStayInTheJail(t *testing.T) {
 		`for f in *.txt; do cat $f; done`, "false && cat {1..999999999}; true"} {
 		if got := f.run(Request{Command: line}); got.Exit != 0 {
 			t.Errorf("%s: %+v", line, got)
+		}
+	}
+}
+
+func TestGrepShowsNothingOfSecretFiles(t *testing.T) {
+	f := newFixture(t)
+	f.run(Request{Command: `printf 'B=1\nC=2\n' > sub/.env.my-test; echo 'user.key: 1' > c.txt`})
+	for line, want := range map[string]string{
+		"grep -r A=1 .":                "./.env:[REDACTED:secret file]\n",
+		"cd sub && grep -rn -A1 B=1 .": strings.Repeat("./.env.my-test:[REDACTED:secret file]\n", 2),
+		"grep 1 c.txt":                 "user.key: 1\n",
+	} {
+		if got := f.run(Request{Command: line}).Output; got != want {
+			t.Errorf("%s: %q", line, got)
 		}
 	}
 }

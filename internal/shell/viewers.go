@@ -11,12 +11,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/leanctx/lean-ctx/internal/jail"
+	"github.com/leanctx/lean-ctx/internal/secrets"
 )
 
 // checkJail refuses a script that would leave the jail with cd, or show a file
 // that a read would refuse. It sees variables and globs, but
-// not what only running can tell.
-func (s *script) checkJail(j *jail.Jail, dir string, env []string) error {
+// not what only running can tell. It returns the folders that the script runs grep in.
+func (s *script) checkJail(j *jail.Jail, dir string, env []string) (searched []string, err error) {
 	dirs := map[*scope]string{nil: dir}
 	for _, c := range s.calls {
 		at := c.scope
@@ -33,6 +34,9 @@ func (s *script) checkJail(j *jail.Jail, dir string, env []string) error {
 		if c.input != nil {
 			operands = append(operands, c.input)
 		}
+		if isGrep(argv) {
+			searched = append(searched, dirs[at])
+		}
 		paths := expandPaths(operands, dirs[at], env)
 		if argv[0] == "cd" && len(argv) == 1 {
 			paths = []string{os.Getenv("HOME")}
@@ -45,14 +49,56 @@ func (s *script) checkJail(j *jail.Jail, dir string, env []string) error {
 			}
 			resolved, err := j.Resolve(path)
 			if err != nil {
-				return fmt.Errorf("%s: %w", program(argv), err)
+				return nil, fmt.Errorf("%s: %w", program(argv), err)
 			}
 			if moves && len(paths) == 1 {
 				dirs[c.scope] = resolved
 			}
 		}
 	}
-	return nil
+	return searched, nil
+}
+
+func isGrep(argv []string) bool {
+	return slices.Contains([]string{"grep", "egrep", "fgrep", "rg", "ag"}, program(argv)) || program(argv) == "git" && slices.Contains(argv, "grep")
+}
+
+// hideSecretMatches blanks the lines that grep found in secret files on its way through a folder.
+func hideSecretMatches(output string, searched []string) string {
+	if len(searched) == 0 {
+		return output
+	}
+	var shown strings.Builder
+	for line := range strings.Lines(output) {
+		if name := secretFileOf(line, searched); name != "" {
+			line = name + ":[REDACTED:secret file]\n"
+		}
+		shown.WriteString(line)
+	}
+	return shown.String()
+}
+
+// secretFileOf returns the secret file that a line starts with. A colon follows its name, or in context a dash.
+func secretFileOf(line string, dirs []string) string {
+	const longest = 512
+	line, _, _ = strings.Cut(line[:min(len(line), longest)], ":")
+	for end, c := range line + ":" {
+		if name := line[:end]; (c == ':' || c == '-') && secrets.IsSecretPath(name) {
+			for _, dir := range dirs {
+				if info, err := os.Stat(absolute(name, dir)); err == nil && !info.IsDir() {
+					return name
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func absolute(path, dir string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }
 
 // meanings returns what a word such as "$f" may stand for if the script sets f, and otherwise the word.
@@ -113,10 +159,7 @@ func expandPaths(words []*syntax.Word, dir string, env []string) (paths []string
 	for _, word := range words {
 		fields, _ := expand.Fields(cfg, word) // it fails on what only running can tell
 		for _, field := range fields {
-			if !filepath.IsAbs(field) {
-				field = filepath.Join(dir, field)
-			}
-			paths = append(paths, field)
+			paths = append(paths, absolute(field, dir))
 		}
 	}
 	return paths
