@@ -89,7 +89,8 @@ func (r *Runner) prepare(env Env, req Request) (*job, error) {
 	}
 	const notes = 300 // bytes, for the handle and the exit code
 	j := &job{dir: dir, limit: min(cmp.Or(env.MaxBytes, maxAnswer), maxAnswer) - notes, done: make(chan struct{}), cleanUp: func() {}}
-	j.env = []string{"GIT_EDITOR=true"} // an editor would wait for good; the request may name another
+	// An editor would wait for good, and a timeout would lose what Python had buffered. The request may override both.
+	j.env = []string{"GIT_EDITOR=true", "PYTHONUNBUFFERED=1"}
 	names := slices.Sorted(maps.Keys(req.Variables))
 	for _, name := range names {
 		if name == "" || strings.Contains(name, "=") {
