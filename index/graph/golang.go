@@ -127,36 +127,3 @@ func (g *Graph) goPackageNamed(f *File, name string) value {
 func (d Def) importable() bool {
 	return d.topLevel() && d.File.Package != "main" && !strings.HasSuffix(d.File.Package, "_test")
 }
-
-// standardMethods returns the methods of the standard library's interface in a name such as "io.Closer.Close".
-func standardMethods(name string) []string {
-	typ := name[:max(0, strings.LastIndexByte(name, '.'))]
-	switch typ {
-	case "io.Reader", "io.Writer", "io.Closer", "io.Seeker", "io.ReadWriter", "io.ReadCloser", "io.WriteCloser", "io.ReadSeeker", "io.ReadWriteCloser", "io.ReadSeekCloser":
-		return slices.DeleteFunc([]string{"Read", "Write", "Seek", "Close"}, func(method string) bool { return !strings.Contains(typ, method) })
-	case "fmt.Stringer":
-		return []string{"String"}
-	case "net/http.Handler":
-		return []string{"ServeHTTP"}
-	case "net/http.RoundTripper":
-		return []string{"RoundTrip"}
-	case "net/http.ResponseWriter":
-		return []string{"Header", "Write", "WriteHeader"}
-	case "net.Conn":
-		return []string{"Read", "Write", "Close", "LocalAddr", "SetDeadline"}
-	case "net.Listener":
-		return []string{"Accept", "Close", "Addr"}
-	}
-	return nil
-}
-
-var standardParameters = map[string]int{"Read": 1, "Write": 1, "Seek": 2, "Close": 0, "String": 0, "ServeHTTP": 2}
-
-func (g *Graph) implementsStandard(method Def, called string) bool {
-	wanted, owner := standardMethods(called), g.self(method)
-	return wanted != nil && !slices.ContainsFunc(wanted, func(name string) bool {
-		has := g.member(method.File, owner, name)
-		count, checked := standardParameters[name]
-		return has.form != defined || has.held || checked && parameters(has.defs[0]) != count
-	})
-}

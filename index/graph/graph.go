@@ -37,12 +37,13 @@ type Graph struct {
 	globals  map[global][]Def
 	usages   map[usageKey][]mentions
 
-	values   table[site, value]
-	names    table[qualified, value]
-	members  table[qualified, value]
-	parts    table[Def, []Def]
-	lineages table[Def, []value]
-	subtypes table[[2]Def, bool]
+	values     table[site, value]
+	names      table[qualified, value]
+	members    table[qualified, value]
+	parts      table[Def, []Def]
+	lineages   table[Def, []value]
+	subtypes   table[[2]Def, bool]
+	signatures table[Def, signature]
 }
 
 // Of returns a snapshot's graph.

@@ -61,3 +61,17 @@ func (g *Graph) pythonAt(stem string) value {
 	}
 	return value{}
 }
+
+// fixture finds the function that pytest calls for a parameter: in the test's class or file, or in a conftest.py above it.
+func (g *Graph) fixture(test Def, name string) value {
+	scopes := []value{g.self(test), fileModule(test.File)}
+	for dir := range upward(test.File.dir) {
+		scopes = append(scopes, g.moduleAt(path.Join(dir, "conftest.py")))
+	}
+	for _, scope := range scopes {
+		if v := g.member(test.File, scope, name); v.form == defined && !v.held && v.defs[0].Kind.Callable() && v.defs[0] != test {
+			return v
+		}
+	}
+	return value{}
+}

@@ -76,7 +76,7 @@ func (g *Graph) inFile(f *File, name string) value {
 		return v
 	}
 	first, _, _ := strings.Cut(f.namespace, ".")
-	if isUpper(name) || name == first && f.reach != folder {
+	if isUpper(name) || name == first || f.family == goFamily {
 		return value{form: outside, name: name}
 	}
 	return value{} // perhaps a variable that the parser missed

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/leanctx/lean-ctx/index/syntax"
 )
@@ -68,7 +67,7 @@ func (g *Graph) isSubtype(sub, super Def) bool {
 		}
 		for _, wanted := range g.interfaceMethods(super) {
 			has := g.member(sub.File, valueOf([]Def{sub}), wanted.Name)
-			if has.form != outside && (has.form != defined || has.held || !fits(has.defs[0], wanted)) {
+			if has.form != outside && (has.form != defined || has.held || !g.fits(has.defs[0], wanted)) {
 				return false
 			}
 		}
@@ -86,38 +85,6 @@ func (g *Graph) interfaceMethods(typ Def) (methods []Def) {
 		}
 	}
 	return methods
-}
-
-// fits reports whether a Go method has as many parameters and results as an interface's.
-func fits(method, wanted Def) bool {
-	return (wanted.Exported || method.File.dir == wanted.File.dir) && results(method) == results(wanted) && parameters(method) == parameters(wanted)
-}
-
-func results(d Def) (n int) {
-	for x := d.File.Exprs[d.Type]; x.Op == syntax.Func; x = d.File.Exprs[x.Y] {
-		n++
-	}
-	return n
-}
-
-func parameters(d Def) int {
-	_, list, _ := strings.Cut(d.Signature, d.Name+"(")
-	n, depth := 1, 0
-	for i, c := range list {
-		switch c {
-		case '(', '[', '{':
-			depth++
-		case ')', ']', '}':
-			if depth--; depth < 0 {
-				return min(i, n)
-			}
-		case ',':
-			if depth == 0 {
-				n++
-			}
-		}
-	}
-	return n
 }
 
 // dispatches reports whether a call on a receiver, which resolves to declared, may run method instead.

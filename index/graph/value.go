@@ -85,6 +85,9 @@ func (g *Graph) compute(s site) value {
 	case syntax.Name:
 		return g.lookup(s.within(), x.Name)
 	case syntax.Select:
+		if s.at(x.X).node().Name == syntax.Fixtures {
+			return g.fixture(s.within(), x.Name)
+		}
 		of := g.eval(s.at(x.X))
 		return g.member(s.file, of, x.Name).from(of)
 	case syntax.Result, syntax.Rest:

@@ -100,6 +100,9 @@ type Import struct {
 // Everything is the Name of an import that brings all of a module into scope.
 const Everything = "*"
 
+// Fixtures is the Name of the Imported from which pytest fills a test's parameters.
+const Fixtures = "<fixtures>"
+
 // Ref is one mention of a name that is not a local variable.
 type Ref struct {
 	Expr ExprID // a Name or a Select

@@ -3,6 +3,7 @@ package syntax
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // refReader finds the references in a file's tokens, and what its variables,
@@ -139,7 +140,7 @@ func (r *refReader) statement(i int, parameters bool) int {
 		value, next := r.initializer(r.next(i+1), 0)
 		r.destructure(i+1, value)
 		return next
-	case w == "return":
+	case w == "return", w == "yield" && r.isFixture(r.current()):
 		value, next := r.whole(i + 1)
 		if d := r.current(); d.kind.Callable() && r.Symbols[d.symbol].Type == 0 {
 			r.returns(d, value)
@@ -241,11 +242,20 @@ func (r *refReader) declare(i int, typ ExprID, parameter bool) int {
 			return next
 		}
 	}
+	if d := r.current(); parameter && value == 0 && r.lang.name == "python" && name != "self" && (strings.HasPrefix(d.text, "test") || r.isFixture(d)) {
+		fixture := r.expr(Expr{Op: Select, Name: name, X: r.expr(Expr{Op: Imported, Name: Fixtures})})
+		r.mention(fixture, i, false)
+		value = r.derive(Result, fixture)
+	}
 	// A later assignment of something unknown rarely changes what a variable is.
 	if _, bound := r.locals.values[name]; value != 0 || !bound || parameter || !r.assignDeclares {
 		r.bind(name, value)
 	}
 	return next
+}
+
+func (r *refReader) isFixture(d definition) bool {
+	return r.lang.name == "python" && d.kind.Callable() && strings.Contains(r.slice(r.decoratorsBefore(d.first), d.first), "fixture")
 }
 
 func fieldName(variable string) string {
