@@ -11,7 +11,7 @@ import (
 	"github.com/leanctx/lean-ctx/index/document"
 )
 
-// zapx would reserve and clear room for a hundred more documents of this size.
+// zapx would reserve and clear room for a hundred more documents, which is most of a segment.
 func init() { zap.NewSegmentBufferNumResultsBump = 0 }
 
 // An occurrence is one token of a segment: term<<35 | chunk<<3 | what it adds to the Frequency.
@@ -22,23 +22,35 @@ const termShift = 35
 func (o occurrence) term() uint32  { return uint32(o >> termShift) }
 func (o occurrence) chunk() uint32 { return uint32(o >> 3) }
 
+// zapx numbers terms as it meets them and writes them sorted. Small documents
+// of neighbouring terms keep the two orders close, and its work in the cache.
+const termsPerDocument = 128
+
 // inverter turns a segment's token column into its ".zap" file. It keeps its memory for the next.
 type inverter struct {
 	occurrences, spare []occurrence
-	positions          []uint64
-	terms              []zapTerm
-}
-
-type zapTerm struct {
-	bleve.TokenFreq
-	location  bleve.TokenLocation
-	locations [1]*bleve.TokenLocation
+	// Term i is keys[4*i:4*i+4], and has positions[starts[i]:starts[i+1]].
+	keys      string
+	starts    []uint32
+	positions []uint64
+	// zapx reads one document at a time, so they all share these.
+	frequencies bleve.TokenFrequencies
+	terms       [termsPerDocument]struct {
+		bleve.TokenFreq
+		location  bleve.TokenLocation
+		locations [1]*bleve.TokenLocation
+	}
 }
 
 func (v *inverter) write(out io.Writer, c *columns) error {
 	v.collect(c)
 	v.sortByTerm()
-	built, _, err := new(zap.ZapPlugin).New([]bleve.Document{&zapDocument{frequencies: v.frequencies()}})
+	v.fold()
+	var documents []bleve.Document
+	for first := 0; first < len(v.starts); first += termsPerDocument {
+		documents = append(documents, &zapDocument{inverter: v, first: first})
+	}
+	built, _, err := new(zap.ZapPlugin).New(documents)
 	if err != nil {
 		return err
 	}
@@ -92,12 +104,12 @@ func (v *inverter) sortByTerm() {
 	v.occurrences, v.spare = from, to
 }
 
-// frequencies folds the sorted occurrences into each term's positions.
-func (v *inverter) frequencies() bleve.TokenFrequencies {
-	v.terms, v.positions = v.terms[:0], slices.Grow(v.positions[:0], len(v.occurrences))
+// fold turns the sorted occurrences into each term's positions.
+func (v *inverter) fold() {
+	v.starts, v.positions = append(v.starts[:0], 0), cast[uint64](v.spare)[:0]
 	var keys []byte
 	for rest := v.occurrences; len(rest) > 0; {
-		term, first, previous := rest[0].term(), len(v.positions), uint32(0)
+		term, previous := rest[0].term(), uint32(0)
 		for len(rest) > 0 && rest[0].term() == term {
 			o, frequency := rest[0], Frequency(0)
 			for ; len(rest) > 0 && rest[0]>>3 == o>>3; rest = rest[1:] {
@@ -111,23 +123,32 @@ func (v *inverter) frequencies() bleve.TokenFrequencies {
 			previous = o.chunk()
 		}
 		keys = binary.BigEndian.AppendUint32(keys, term)
-		v.terms = append(v.terms, zapTerm{location: bleve.TokenLocation{ArrayPositions: v.positions[first:]}})
+		v.starts = append(v.starts, uint32(len(v.positions)))
 	}
-	frequencies, text := make(bleve.TokenFrequencies, len(v.terms)), string(keys)
-	for i := range v.terms {
-		t := &v.terms[i]
-		t.locations[0], t.Locations = &t.location, t.locations[:]
-		t.SetFrequency(1)
-		frequencies[text[4*i:4*i+4]] = &t.TokenFreq
-	}
-	return frequencies
+	v.keys = string(keys)
 }
 
 // zapDocument is both a document and its field of terms. zapx calls only the methods defined here.
 type zapDocument struct {
 	bleve.Document
 	bleve.Field
-	frequencies bleve.TokenFrequencies
+	inverter *inverter
+	first    int // term
+}
+
+func (d *zapDocument) AnalyzedTokenFrequencies() bleve.TokenFrequencies {
+	v := d.inverter
+	if clear(v.frequencies); v.frequencies == nil {
+		v.frequencies = make(bleve.TokenFrequencies)
+	}
+	for i := d.first; i < min(d.first+termsPerDocument, len(v.starts)-1); i++ {
+		t := &v.terms[i-d.first]
+		t.location.ArrayPositions = v.positions[v.starts[i]:v.starts[i+1]]
+		t.locations[0], t.Locations = &t.location, t.locations[:]
+		t.SetFrequency(1)
+		v.frequencies[v.keys[4*i:4*i+4]] = &t.TokenFreq
+	}
+	return v.frequencies
 }
 
 func (d *zapDocument) VisitFields(visit bleve.FieldVisitor) {
@@ -140,9 +161,8 @@ func (*zapDocument) Name() string                               { return termFie
 func (*zapDocument) Options() bleve.FieldIndexingOptions {
 	return bleve.IndexField | bleve.IncludeTermVectors
 }
-func (*zapDocument) AnalyzedLength() int                                { return 1 }
-func (*zapDocument) NumPlainTextBytes() uint64                          { return 0 }
-func (d *zapDocument) AnalyzedTokenFrequencies() bleve.TokenFrequencies { return d.frequencies }
+func (*zapDocument) AnalyzedLength() int       { return 1 }
+func (*zapDocument) NumPlainTextBytes() uint64 { return 0 }
 
 // emptyID is the stored field that zapx demands of a document.
 type emptyID struct{ bleve.Field }

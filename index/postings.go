@@ -10,8 +10,8 @@ import (
 	"github.com/leanctx/lean-ctx/index/document"
 )
 
-// A segment's ".zap" file has one document with one field, whose terms are
-// document.Terms as four big-endian bytes. A term's positions are its chunks:
+// A segment's ".zap" file has one field, whose terms are document.Terms as four
+// big-endian bytes. Each is in one document, and its positions there are its chunks:
 //
 //	(chunk - previous chunk)<<8 | Frequency
 //

@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sys/unix"
@@ -92,18 +93,30 @@ func Indexable(path string, data []byte) (text []byte, skipped string) {
 		return nil, "binary"
 	case len(text) > maxDataBytes && (syntax.ClassOf(syntax.Language(path)) == syntax.Data || document.TraitsOf(path, text).Has(document.Generated)):
 		return nil, "oversized: data or generated code over 1 MiB"
-	case minified(text):
+	case len(text) <= 2*minifiedLineBytes:
+	case bytesIn(text, overlong) > max(2*minifiedLineBytes, len(text)*3/4):
 		return nil, "minified"
+	case bytesIn(text, encoded) > len(text)*19/20:
+		return nil, "encoded data"
 	}
 	return text, ""
 }
 
-func minified(text []byte) bool {
-	long := 0
+// bytesIn adds up the lines of one kind.
+func bytesIn(text []byte, kind func(line []byte) bool) (n int) {
 	for line := range bytes.Lines(text) {
-		if len(line) > minifiedLineBytes {
-			long += len(line)
+		if kind(line) {
+			n += len(line)
 		}
 	}
-	return long > 2*minifiedLineBytes && long > len(text)*3/4
+	return n
+}
+
+func overlong(line []byte) bool { return len(line) > minifiedLineBytes }
+
+// encoded recognises a line of base64 or hexadecimal, whose every piece would be a new term.
+func encoded(line []byte) bool {
+	return len(line) >= 60 && !slices.ContainsFunc(bytes.TrimRight(line, "\r\n"), func(c byte) bool {
+		return c|0x20-'a' >= 26 && c-'0' >= 10 && c != '+' && c != '/' && c != '='
+	})
 }
