@@ -69,8 +69,6 @@ type shellState struct{ runner *shell.Runner }
 
 func newShellState(string, config.Dirs) shellState { return shellState{&shell.Runner{}} }
 
-func (s *shellState) close() { s.runner.Close() }
-
 func shellEnv(env *Env) shell.Env {
 	return shell.Env{Settings: env.Settings, Redactor: env.Redactor, Handles: env.Handles, Jail: env.Jail, Caller: env.Caller, MaxBytes: env.MaxBytes}
 }

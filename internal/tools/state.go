@@ -15,5 +15,5 @@ func NewState(root string, dirs config.Dirs, command bool) *State {
 
 // Close ends what the tools left running.
 func (s *State) Close() {
-	s.shellState.close()
+	s.runner.Close()
 }
