@@ -1,5 +1,5 @@
 // Command definitions measures how many of universal-ctags' functions, methods
-// and types the parser lists too, and how fast it reads each language.
+// and types the signatures view lists too, and how fast each language is parsed.
 //
 //	go run ./bench/definitions [-missed] DIR...
 package main
@@ -21,6 +21,7 @@ import (
 	"github.com/leanctx/lean-ctx/index"
 	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/index/walk"
+	"github.com/leanctx/lean-ctx/readers"
 )
 
 // tally is one language's totals.
@@ -93,8 +94,9 @@ func measure(dir string, tallies map[string]*tally, showMissed bool) error {
 		t := tallies[file.Language]
 		t.elapsed += time.Since(start)
 		t.files, t.bytes, t.unparsed = t.files+1, t.bytes+len(text), t.unparsed+min(1, len(file.Unparsed))
+		view := readers.SignaturesOf(readers.NewFile(path, string(text), nil), nil)
 		for _, tag := range tags[path] {
-			if t.count(file, text, tag) && showMissed {
+			if t.count(file, view, text, tag) && showMissed {
 				fmt.Printf("%s %s:%d %s %s: %.100s\n", file.Language, path, tag.Line, tag.Kind, tag.Name, lineOf(text, tag.Line))
 			}
 		}
@@ -103,10 +105,10 @@ func measure(dir string, tallies map[string]*tally, showMissed bool) error {
 }
 
 // count adds one tag, and reports whether it is a definition that was missed.
-func (t *tally) count(file *syntax.File, text []byte, tag tag) (missed bool) {
+func (t *tally) count(file *syntax.File, view string, text []byte, tag tag) (missed bool) {
 	t.tags++
 	switch {
-	case lists(file, tag):
+	case lists(file, view, tag):
 		t.listed++
 	case isLocal(file, tag):
 		t.local++
@@ -129,12 +131,12 @@ func isLocal(file *syntax.File, t tag) bool {
 	return false
 }
 
-// lists reports whether a symbol of the tag's name holds the tag's line. Ctags
-// names "TEST(parses) {" after the macro, with which its signature starts.
-func lists(file *syntax.File, t tag) bool {
+// lists reports whether the view names a symbol that has the tag's name and holds its
+// line. Ctags names "TEST(parses) {" after the macro, with which its signature starts.
+func lists(file *syntax.File, view string, t tag) bool {
 	name := bare(t.Name)
 	return slices.ContainsFunc(file.Symbols, func(s syntax.Symbol) bool {
-		return s.Lines.First <= t.Line && t.Line <= s.Lines.Last && (bare(s.Name) == name || strings.HasPrefix(s.Signature, name+"("))
+		return s.Lines.First <= t.Line && t.Line <= s.Lines.Last && (bare(s.Name) == name || strings.HasPrefix(s.Signature, name+"(")) && strings.Contains(view, s.Name)
 	})
 }
 

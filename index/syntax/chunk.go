@@ -74,7 +74,7 @@ func (c *chunker) staysInParent(i int) bool {
 	case parent.Kind == Module || parent.Kind == Section:
 		return false
 	case s.Kind.Callable():
-		return parent.Kind == Interface && s.HeadLast == s.Lines.Last
+		return (parent.Kind == Interface || parent.Kind == Type && c.lang.name == "haskell") && s.HeadLast == s.Lines.Last
 	}
 	return s.Lines.count() == 1
 }

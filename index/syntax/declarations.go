@@ -42,6 +42,9 @@ func (c *code) declaration(i int, inBody, guess bool) (d definition) {
 	if c.kind(i) == '(' && strings.HasPrefix(c.word(i+1), "def") { // Lisp
 		i++
 	}
+	if end := c.annotationEnd(i); c.kind(i) == '@' && c.blocks == braces && !c.startsLine(end) {
+		i = end
+	}
 	i = c.afterModifiers(i)
 	if c.kind(i) == member && c.family == cFamily { // ::std::string f()
 		i++

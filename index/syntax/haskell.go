@@ -88,7 +88,7 @@ func (c *code) haskellDeclaration(first, last int) definition {
 func (c *code) recordFields(found []definition, d definition) []definition {
 	for open := d.name; open < d.last; open = c.next(open) {
 		for i, end := open+1, c.next(open)-1; c.kind(open) == '{' && i < end; i++ {
-			field := definition{kind: Variable, text: c.word(i), name: i, first: i}
+			field := definition{kind: Function, text: c.word(i), name: i, first: i}
 			for i < end && c.kind(i) != ',' {
 				i = c.next(i)
 			}

@@ -57,6 +57,9 @@ func (c *code) skeleton() *skeleton {
 		case c.preprocessor && c.noiseEnd(i) > i:
 			drop(Span{int(t.start), int(c.tokens[c.noiseEnd(i)-1].end)}, " ")
 		case t.kind != word:
+		case c.family == kotlinFamily && c.expressionBody(i).End > 0:
+			drop(c.expressionBody(i), " 0")
+			afterKeyword = false
 		case c.blocks == braces:
 			kind := keywordKind(c.word(i))
 			afterKeyword = !kind.Callable() && (afterKeyword || kind != Block && !c.is(i-1, ".(,<") && !c.is(i+2, "*w") || kind != Block && c.family != cFamily && c.kind(i-1) != member)
@@ -80,6 +83,30 @@ func (c *code) skeleton() *skeleton {
 func (c *code) isWholeLine(offset int) bool {
 	before := bytes.TrimRight(c.text[:offset], " \t")
 	return c.text[offset] != '"' && c.text[offset] != '\'' && (len(before) == 0 || before[len(before)-1] == '\n')
+}
+
+// expressionBody returns what follows "=" in the Scala or Kotlin function whose keyword is token i, if its end is plain to see.
+func (c *code) expressionBody(i int) Span {
+	if w := c.word(i); w != "def" && w != "fun" {
+		return Span{}
+	}
+	first := i
+	for steps := 0; !c.startsLine(first) && c.is(c.previous(first), "w[") && steps < maxLookahead; steps++ {
+		first = c.previous(first)
+	}
+	if !c.startsLine(first) {
+		return Span{}
+	}
+	last := c.blockEnd(first)
+	if w := c.word(last + 1); w == "else" || w == "catch" || w == "finally" || w == "yield" || !c.is(last+1, "w@}\x00") || !c.is(last, "w0\")]}") {
+		return Span{}
+	}
+	for j := i; j < last && !c.is(j, "{;"); j = c.next(j) {
+		if c.kind(j) == '=' {
+			return Span{int(c.tokens[j].end), int(c.tokens[last].end)}
+		}
+	}
+	return Span{}
 }
 
 // opensBody reports whether the brace at i follows parameters and closes where its indentation says.
