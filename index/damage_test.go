@@ -122,6 +122,7 @@ func TestDamagedFiles(t *testing.T) {
 				sample.Check(t, server.Clear(t.Context()))
 				server.mustHold(want)
 				files, _ := filepath.Glob(filepath.Join(server.dir, pattern))
+				time.Sleep(10 * time.Millisecond) // a tick of the file system's clock
 				sample.Check(t, harm(files[0]))
 				next.mustHold(want)
 			}
@@ -159,6 +160,7 @@ func TestDamageDuringAQuery(t *testing.T) {
 		} {
 			s := x.current.retain()
 			err := s.Use(func() error {
+				time.Sleep(10 * time.Millisecond)
 				file := s.parts[0].onDisk[i]
 				sample.Check(t, harm(file.Path, file.Size))
 				_, err := dump(s)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -55,7 +57,7 @@ func TestAQuerySeesTheEditBeforeIt(t *testing.T) {
 			search("retry")
 			for round := range *rounds {
 				for _, mark := range p.Edit() {
-					want := "Nothing matches"
+					want := "Nothing matches."
 					if file := p.FileOf(mark); file != "" {
 						want = file + ":"
 					}
@@ -162,4 +164,29 @@ func TestHugeAndDeepFiles(t *testing.T) {
 			t.Errorf("no %q in\n%s", want, status)
 		}
 	}
+}
+
+func TestUnreadableFilesAndAReadOnlyHome(t *testing.T) {
+	base, err := os.MkdirTemp("", "") // t.TempDir is closed to other users
+	sample.Check(t, err)
+	defer os.RemoveAll(base)
+	binary, _ := exec.LookPath("lean-ctx")
+	root := base + "/project"
+	sample.Check(t, errors.Join(os.Chmod(base, 0o777), os.Link(binary, base+"/lean-ctx"), os.Mkdir(base+"/home", 0o555), os.Mkdir(root, 0o755),
+		os.Mkdir(root+"/shut", 0), os.WriteFile(root+"/locked.txt", []byte("okapi"), 0), os.WriteFile(root+"/open.txt", []byte("okapi"), 0o644)))
+	run := func(want string, args ...string) {
+		t.Helper()
+		cmd := commandIn(root, base+"/home", args...)
+		cmd.Path, cmd.Env = base+"/lean-ctx", append(cmd.Env, "TMPDIR="+base)
+		if os.Geteuid() == 0 { // root can read anything
+			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+		}
+		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
+			t.Errorf("%v: %v, want %q in\n%s", args, err, want, out)
+		}
+	}
+	run("open.txt:1", "call", "ctx_compose", "--json", `{"task": "okapi"}`)
+	run("skipped locked.txt: unreadable: permission denied\nskipped shut: unreadable: permission denied\n", "index", "status")
+	sample.Check(t, os.Chmod(root+"/locked.txt", 0o644))
+	run("locked.txt:1", "search", "okapi")
 }

@@ -185,3 +185,47 @@ func TestTheAnswerIsInTheLastOfManyFiles(t *testing.T) {
 		}
 	}
 }
+
+func indexed(t *testing.T, e *Engine) (paths []string) {
+	fresh(t, e, func(local retrieval.Local) error {
+		paths = slices.Collect(local.Paths())
+		return nil
+	})
+	return paths
+}
+
+func TestSettingsChooseFilesAtOnce(t *testing.T) {
+	root := t.TempDir()
+	for _, name := range []string{"a.go", "docs/b.md", "src/c.go", "src/docs/d.md"} {
+		sample.Write(t, root, name, "text")
+	}
+	var chosen atomic.Pointer[config.Index]
+	e := openAt(t, root, Options{Watch: true, Settings: func(string) (*config.Settings, error) {
+		settings := config.Default()
+		settings.Index = *chosen.Load()
+		return settings, nil
+	}})
+	for want, settings := range map[string]config.Index{
+		"a.go docs/b.md src/c.go src/docs/d.md": {},
+		"a.go src/c.go":                         {Exclude: []string{"docs/"}},
+		"a.go src/c.go src/docs/d.md":           {Exclude: []string{"./docs"}},
+		"docs/b.md src/docs/d.md":               {Include: []string{"*.{md,rst}"}},
+		"src/c.go":                              {Include: []string{"src"}, Exclude: []string{"**/*.md"}},
+	} {
+		chosen.Store(&settings)
+		if got := strings.Join(indexed(t, e), " "); got != want {
+			t.Errorf("%+v: %s", settings, got)
+		}
+	}
+}
+
+func TestACacheInTheProjectIsNotIndexed(t *testing.T) {
+	root := sample.New(t, 6, 0).Root
+	e := openAt(t, root, Options{Dirs: config.DirsIn(root + "/.cache/lean-ctx"), Watch: true})
+	indexed(t, e)
+	sample.Write(t, root, ".cache/lean-ctx/notes.txt", "ours")
+	status, err := e.Status(t.Context())
+	if sample.Check(t, err); len(indexed(t, e)) != 1 || status.Pending > 0 || len(status.Skipped) > 0 {
+		t.Errorf("%+v", status)
+	}
+}

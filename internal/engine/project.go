@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/sourcegraph/conc"
 
 	"github.com/leanctx/lean-ctx/index"
@@ -19,7 +17,6 @@ import (
 	"github.com/leanctx/lean-ctx/index/walk"
 	"github.com/leanctx/lean-ctx/internal/config"
 	"github.com/leanctx/lean-ctx/internal/jail"
-	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/internal/tools"
 	"github.com/leanctx/lean-ctx/retrieval"
 	"github.com/leanctx/lean-ctx/watcher"
@@ -33,10 +30,11 @@ type project struct {
 	root     string
 	settings config.Index
 	options  Options
-	// open settles where the index lives, and sets the next four.
+	// open settles where the index lives, and sets the fields down to watcher.
 	open    func() (*index.Index, error)
 	opened  atomic.Pointer[index.Index]
 	folder  string
+	walking walk.Options
 	filters *ngram.Cache
 	watcher *watcher.Watcher
 	history atomic.Pointer[history.History]
@@ -50,15 +48,20 @@ type project struct {
 func newProject(root string, settings config.Index, options Options) *project {
 	p := &project{root: root, settings: settings, options: options}
 	p.stopped, p.stop = context.WithCancel(context.Background())
-	p.open = sync.OnceValues(func() (_ *index.Index, err error) {
+	p.open = sync.OnceValues(func() (*index.Index, error) {
 		if !jail.CanBeRoot(root) {
 			return nil, fmt.Errorf("%s is not a project, so it is not indexed: name a project's folder", root)
+		}
+		exclude, err := exclusions(settings)
+		if err != nil {
+			return nil, err
 		}
 		if p.folder, err = indexFolder(root, options); err != nil {
 			return nil, err
 		}
-		p.filters, p.watcher = ngram.NewCache(p.folder), watcher.New(root, p.folder, p.walkOptions())
-		p.opened.Store(index.Open(root, p.folder, index.Options{Exclude: p.excluded, Progress: options.Progress, Shared: options.IndexDir == ""}))
+		p.walking = walkOptions(root, settings, p.folder, options.Dirs.Cache, options.Dirs.Data)
+		p.filters, p.watcher = ngram.NewCache(p.folder), watcher.New(root, p.folder, p.walking)
+		p.opened.Store(index.Open(root, p.folder, index.Options{Exclude: exclude, Progress: options.Progress, Shared: options.IndexDir == ""}))
 		return p.opened.Load(), nil
 	})
 	return p
@@ -82,31 +85,12 @@ func (p *project) close() {
 	}
 }
 
-func (p *project) excluded(path string) string {
-	matches := func(glob string) bool {
-		return doublestar.MatchUnvalidated("{,**/}"+glob+"{,/**}", path)
-	}
-	switch {
-	case secrets.IsSecretPath(path):
-		return "secret path"
-	case slices.ContainsFunc(p.settings.Exclude, matches):
-		return "matches index.exclude"
-	case len(p.settings.Include) > 0 && !slices.ContainsFunc(p.settings.Include, matches):
-		return "not in index.include"
-	}
-	return ""
-}
-
-func (p *project) walkOptions() walk.Options {
-	return walk.Options{SkipDependencies: true, NoIgnore: !p.settings.RespectGitignore}
-}
-
 // list lists the files of an open project.
 func (p *project) list(ctx context.Context) (*walk.Listing, error) {
 	if p.options.Watch {
 		return p.watcher.List(ctx)
 	}
-	return walk.List(ctx, p.root, p.walkOptions())
+	return walk.List(ctx, p.root, p.walking)
 }
 
 // refresh brings the index and the history up to date, side by side.
@@ -118,9 +102,7 @@ func (p *project) refresh(ctx context.Context) (retrieval.Local, error) {
 	var local retrieval.Local
 	var historyErr error
 	var reading conc.WaitGroup
-	reading.Go(func() {
-		local.History, historyErr = p.loadHistory(ctx)
-	})
+	reading.Go(func() { local.History, historyErr = p.loadHistory(ctx) })
 	snapshot, err := x.Refresh(ctx, p.list)
 	reading.Wait()
 	if local.Snapshot = snapshot; err == nil && historyErr != nil {
