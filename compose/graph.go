@@ -3,6 +3,7 @@ package compose
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/leanctx/lean-ctx/index/graph"
@@ -113,9 +114,10 @@ func sections(b *strings.Builder, calls []navigate.Call, limit int, row func(nav
 func Callers(n *navigate.Navigator, r *navigate.Calls, limit int) string {
 	var b strings.Builder
 	b.WriteString("callers of " + allLocated(r.Of, namesInRow) + "\n")
+	several := slices.ContainsFunc(r.Of, func(d navigate.Definition) bool { return d.Name != r.Of[0].Name })
 	row := func(c navigate.Call) string {
 		text := caller(c)
-		if c.Depth > 1 || len(r.Of) > 1 {
+		if c.Depth > 1 || several {
 			text += " -> " + c.Callee.Name
 		}
 		return text + "  `" + readers.Cut(n.Line(c.File, c.Line), previewRunes) + "`"

@@ -110,6 +110,12 @@ func (g *Graph) Named(name string) []Def {
 	return slices.Clone(g.named(name, ""))
 }
 
+// Spread counts the files that define a name, without parsing them.
+func (g *Graph) Spread(name string) int {
+	defer g.enter()()
+	return len(g.definers(name))
+}
+
 // global is a name in the languages of one family, or in all if that is "".
 type global struct{ name, family string }
 

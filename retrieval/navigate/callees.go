@@ -2,6 +2,7 @@ package navigate
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/leanctx/lean-ctx/index/graph"
@@ -61,7 +62,7 @@ func (n *Navigator) callsFrom(d graph.Def, least graph.Certainty) (groups [][]gr
 	}
 	for _, m := range order {
 		edges := targets[m]
-		slices.SortStableFunc(edges, func(a, b graph.Edge) int { return substance(b.To) - substance(a.To) })
+		slices.SortStableFunc(edges, func(a, b graph.Edge) int { return likeliness(b) - likeliness(a) })
 		if m.Certainty != graph.Sure && len(edges) > maxAlternatives {
 			groups = append(groups, edges)
 			continue
@@ -78,9 +79,7 @@ func (n *Navigator) callsFrom(d graph.Def, least graph.Certainty) (groups [][]gr
 	return groups
 }
 
-func substance(d graph.Def) int {
-	if d.Kind.Callable() && !d.Bodyless {
-		return 1
-	}
-	return 0
+// likeliness prefers a body to a declaration, then code to tests, then the caller's own folder.
+func likeliness(e graph.Edge) int {
+	return score(e.To.Kind.Callable() && !e.To.Bodyless, !inTest(e.To), path.Dir(e.To.File.Path) == path.Dir(e.From.File.Path))
 }

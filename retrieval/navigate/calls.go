@@ -3,6 +3,7 @@ package navigate
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/leanctx/lean-ctx/index/graph"
@@ -97,24 +98,46 @@ func (n *Navigator) climb(defs []graph.Def, depth int, visit func(e graph.Edge, 
 	frontier, seen := steps(defs)
 	for level := 1; level <= depth; level++ {
 		var edges []graph.Edge
+		var next []step
 		for _, s := range frontier {
 			for _, e := range n.graph.To(s.Def, leastAt(level)) {
-				e.Certainty = max(e.Certainty, s.Certainty)
-				edges = append(edges, e)
+				far := farFetched(n.graph, e)
+				if e.Certainty = max(e.Certainty, s.Certainty); level == 1 || !far {
+					edges = append(edges, e)
+				}
+				if e.Certainty < graph.ByName && !far && (e.Call || !e.To.Kind.Callable()) {
+					next = append(next, step{runner(e.From), e.Certainty})
+				}
 			}
 		}
 		sortEdges(edges)
-		frontier = nil
 		for _, e := range edges {
 			if at := (line{e.From.File, e.Line}); !visited[at] {
 				visited[at] = true
 				visit(e, level)
 			}
-			if from := runner(e.From); !seen[from] && e.Certainty < graph.ByName && (e.Call || !e.To.Kind.Callable()) {
-				seen[from], frontier = true, append(frontier, step{from, e.Certainty})
+		}
+		slices.SortStableFunc(next, func(a, b step) int { return cmp.Compare(a.Certainty, b.Certainty) })
+		frontier = nil
+		for _, s := range next {
+			if !seen[s.Def] {
+				seen[s.Def], frontier = true, append(frontier, s)
 			}
 		}
 	}
+}
+
+// A Go method's name is popular if more files than this define it.
+const popularName = 12
+
+// farFetched reports whether an edge goes through an interface such as fmt.Stringer, which a
+// type satisfies without saying so, from an unrelated package. Following those reaches everything.
+func farFetched(g *graph.Graph, e graph.Edge) bool {
+	if e.Certainty != graph.Dispatch || e.To.File.Language != "go" || g.Spread(e.To.Name) <= popularName {
+		return false
+	}
+	from, to := path.Dir(e.From.File.Path), path.Dir(e.To.File.Path)
+	return !isWithin(from, to) && !isWithin(to, from)
 }
 
 func leastAt(level int) graph.Certainty {

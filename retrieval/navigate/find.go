@@ -73,14 +73,27 @@ func (n *Navigator) find(q Query) []graph.Def {
 	if slices.ContainsFunc(defs, func(d graph.Def) bool { return d.Kind.IsType() }) {
 		defs = slices.DeleteFunc(defs, func(d graph.Def) bool { return d.Kind == syntax.Impl || d.IsConstructor() })
 	}
-	slices.SortStableFunc(defs, func(a, b graph.Def) int { return worth(b) - worth(a) })
+	return bestFirst(defs)
+}
+
+func bestFirst(defs []graph.Def) []graph.Def {
+	worths := make(map[graph.Def]int, len(defs))
+	for _, d := range defs {
+		worths[d] = worth(d)
+	}
+	slices.SortStableFunc(defs, func(a, b graph.Def) int { return worths[b] - worths[a] })
 	return defs
 }
 
 // worth puts the project's own public code before its private code, tests and vendored copies.
-func worth(d graph.Def) (points int) {
+func worth(d graph.Def) int {
 	aside := document.TraitsOf(d.File.Path, nil).Has(document.Fixture | document.Vendored | document.Example)
-	for _, good := range []bool{!aside && !inTest(d), !d.Local(), !d.Bodyless, d.Exported} {
+	return score(!aside && !inTest(d), !d.Local(), !d.Bodyless, d.Exported)
+}
+
+// score lets each merit outweigh all that follow it.
+func score(merits ...bool) (points int) {
+	for _, good := range merits {
 		if points *= 2; good {
 			points++
 		}

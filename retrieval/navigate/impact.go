@@ -122,11 +122,11 @@ func dependents(g *graph.Graph, d graph.Def, level int) []graph.Edge {
 	if d.Symbol == nil {
 		return g.Importers(d.File)
 	}
-	// A name is evidence only if few definitions have it.
-	if level == 1 && d.Kind.Callable() && len(g.Named(d.Name)) <= maxAlternatives {
+	// A name is evidence only if few files define it.
+	if level == 1 && d.Kind.Callable() && g.Spread(d.Name) <= maxAlternatives {
 		return g.To(d, graph.ByName)
 	}
-	return g.To(d, graph.Dispatch)
+	return slices.DeleteFunc(g.To(d, graph.Dispatch), func(e graph.Edge) bool { return farFetched(g, e) })
 }
 
 func (s *spread) run(depth int) *Impact {

@@ -43,6 +43,27 @@ type Neighbors struct {
 	Uses []Definition
 }
 
+// throughHelpers replaces the first few edges from tests' helpers with those from the tests that use them.
+func (n *Navigator) throughHelpers(edges []graph.Edge) (replaced []graph.Edge) {
+	helpers := 0
+	for _, e := range edges {
+		var tests []graph.Edge
+		if from := runner(e.From); inTest(from) && !isTestCase(from) && helpers < maxAlternatives {
+			helpers++
+			tests, _ = n.graph.ToNearby(from, graph.Sure)
+			tests = slices.DeleteFunc(tests, func(t graph.Edge) bool { return !isTestCase(runner(t.From)) })
+		}
+		if len(tests) == 0 {
+			tests = []graph.Edge{e}
+		}
+		for _, test := range tests {
+			test.Certainty = e.Certainty
+			replaced = append(replaced, test)
+		}
+	}
+	return replaced
+}
+
 // Neighbors describes the definition that a hit is part of, in bounded time. It returns nil if the hit is none.
 func (n *Navigator) Neighbors(h *retrieval.Hit) *Neighbors {
 	f := n.graph.File(h.Path)
@@ -58,13 +79,13 @@ func (n *Navigator) Neighbors(h *retrieval.Hit) *Neighbors {
 	d := f.Def(i)
 	edges, complete := n.graph.ToNearby(d, graph.ByName)
 	// Where anything better is known, matches by name are only noise.
-	if len(edges) > 0 && (edges[0].Certainty < graph.ByName || len(n.snapshot.Defining(d.Name)) > 1) {
+	if len(edges) > 0 && (edges[0].Certainty < graph.ByName || n.graph.Spread(d.Name) > 1) {
 		edges = slices.DeleteFunc(edges, func(e graph.Edge) bool { return e.Certainty == graph.ByName })
 	}
 	sortEdges(edges)
 	near := &Neighbors{Partial: !complete}
 	seen := map[graph.Def]bool{d: true}
-	for _, e := range edges {
+	for _, e := range n.throughHelpers(edges) {
 		if seen[e.From] || e.From.Symbol != nil && e.From.Owner == d.Name && d.Kind.IsType() {
 			continue
 		}

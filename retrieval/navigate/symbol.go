@@ -27,7 +27,7 @@ func (n *Navigator) Symbols(q Query) ([]Symbol, error) {
 			continue
 		}
 		if s.Text = n.quote(s.Place); d.Kind.IsType() {
-			s.Supertypes, s.Subtypes = n.definitions(n.graph.Supertypes(d)), n.definitions(n.graph.Subtypes(d))
+			s.Supertypes, s.Subtypes = n.definitions(bestFirst(n.graph.Supertypes(d))), n.definitions(bestFirst(n.graph.Subtypes(d)))
 		}
 	}
 	return symbols, nil

@@ -15,9 +15,11 @@ func isTestCase(d graph.Def) bool {
 	if d.Symbol == nil || !d.Kind.Callable() || !inTest(d) {
 		return false
 	}
-	switch name := strings.ToLower(d.Name); d.File.Language {
-	case "go", "python", "php", "ruby", "swift":
-		return d.Kind == syntax.Test || slices.ContainsFunc([]string{"test", "fuzz", "example"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	switch d.File.Language {
+	case "go":
+		return d.Kind == syntax.Function && (strings.HasPrefix(d.Name, "Test") || strings.HasPrefix(d.Name, "Fuzz") || strings.HasPrefix(d.Name, "Example"))
+	case "python", "php", "ruby", "swift":
+		return d.Kind == syntax.Test || strings.HasPrefix(d.Name, "test")
 	case "javascript", "typescript", "elixir", "lua":
 		return d.Kind == syntax.Test
 	}
