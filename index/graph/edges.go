@@ -34,16 +34,20 @@ type meaning struct {
 	receiver value
 	// open is set if any member of that name might be meant.
 	open bool
+	// extended is set if an extension method of that name might be.
+	extended bool
 }
 
 func (g *Graph) meaningOf(from Def, ref syntax.Ref) meaning {
 	s := from.at(ref.Expr)
 	m, x := meaning{target: g.eval(s)}, s.node()
+	_, shared := g.namesake(m.target)
 	switch {
-	case m.target.held: // a field
+	case m.target.held, shared && !ref.Call: // a field
 		return meaning{}
 	case x.Op == syntax.Select:
 		m.open = m.target.form == unknown && ref.Call
+		m.extended = m.target.form == outside && ref.Call && s.file.extends && s.file.Exprs[x.X].Op != syntax.Imported
 		if s.file.Exprs[x.X].Op != syntax.Super {
 			m.receiver = g.settle(g.eval(s.at(x.X)))
 		}
@@ -72,6 +76,8 @@ func (g *Graph) link(m meaning, to Def) (Certainty, bool) {
 	switch {
 	case m.open:
 		return ByName, to.Kind.Callable() && (to.Owner != "" || to.File.family != goFamily && to.File.family != rustFamily && to.File.family != pythonFamily)
+	case m.extended && to.Kind.Callable() && g.isExtension(to):
+		return ByName, true
 	case !slices.Contains(m.target.defs, to):
 		return Dispatch, (m.target.form == defined && m.target.defs[0].Name == to.Name || m.target.form == outside) && g.dispatches(m.receiver, m.target, to)
 	case m.target.guess:
@@ -107,7 +113,7 @@ func (g *Graph) From(d Def, least Certainty) []Edge {
 // dynamic reports whether a mention may lead to more than its target.
 func (m meaning) dynamic(in *File) bool {
 	if in.family != goFamily {
-		return m.open || m.receiver.isType()
+		return m.open || m.extended || m.receiver.isType()
 	}
 	return m.open || m.target.form == defined && m.target.defs[0].Parent >= 0 || m.target.form == outside && standardMethods(m.target.name) != nil
 }

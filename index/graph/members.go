@@ -23,6 +23,9 @@ func (g *Graph) member(from *File, of value, name string) value {
 		return g.inherited(from, of, name)
 	case of.isType():
 		v := g.members.get(&g.evaluation, qualified{of.defs[0], name}, func() value { return g.inherited(of.defs[0].File, of, name) })
+		if !v.inProject() && isUpper(name) && of.defs[0].Kind == syntax.Enum && !of.held && from.Language != "csharp" { // one of its cases
+			return of.asHeld()
+		}
 		if v.form == unknown && isUpper(name) && from.reach == everything { // Elixir's A.B need not be inside A
 			return g.inOutside(from, value{form: outside, name: of.defs[0].Name}, name)
 		}
@@ -38,7 +41,9 @@ func (g *Graph) inOutside(from *File, of value, name string) value {
 	}
 	var v value
 	if from.reach == namespace {
-		v = g.inNamespace(from, of.name, name)
+		if v = g.inNamespace(from, of.name, name); !v.inProject() { // relative to the file's own
+			v = g.inNamespace(from, from.namespace+"."+of.name, name)
+		}
 	}
 	if owner := lastSegment(of.name); !v.inProject() && (from.reach == everything || from.family == jvmFamily) {
 		v = valueOf(keep(g.named(name, from.family), func(d Def) bool {
@@ -94,7 +99,11 @@ func (g *Graph) declared(typ Def, name string) (value, bool) {
 	if defs != nil {
 		return valueOf(defs), true
 	}
-	for _, part := range parts {
+	return g.fieldOf(typ, name)
+}
+
+func (g *Graph) fieldOf(typ Def, name string) (value, bool) {
+	for _, part := range g.partsOf(typ) {
 		if v, ok := g.field(part.at(part.Type), name); ok {
 			return v, true
 		}
@@ -113,6 +122,18 @@ func (g *Graph) attached(owner Def, name string) []Def {
 		return keep(g.named(name, f.family), func(d Def) bool { return owned(d) && d.detached() && g.same(g.self(d), owner) })
 	}
 	return keep(f.named(name), func(d Def) bool { return d.Parent == owner.index || owned(d) && d.detached() })
+}
+
+// namesake finds the field that has a method's name, in the languages that allow it. Unless it is called, the name means the field.
+func (g *Graph) namesake(v value) (value, bool) {
+	if v.form == defined && v.defs[0].Kind == syntax.Method {
+		if d := v.defs[0]; d.File.Language == "rust" || d.File.Language == "java" || d.File.Language == "php" {
+			if owner := g.self(d); owner.isType() {
+				return g.fieldOf(owner.defs[0], d.Name)
+			}
+		}
+	}
+	return value{}, false
 }
 
 // field returns what a field holds: of several assignments, the first that tells.

@@ -11,6 +11,8 @@ type rules struct {
 	reopens bool
 	// loose marks languages where a bare call may be bound by something that we do not follow, such as a block's receiver.
 	loose bool
+	// extends lets a project add methods to types from elsewhere.
+	extends bool
 }
 
 // reach is what a file sees beside its own definitions and its imports.
@@ -66,6 +68,7 @@ func rulesOf(language string) *rules {
 	default:
 		r.reach, r.implicitSelf = everything, true
 	}
+	r.extends = language == "csharp" || language == "kotlin" || language == "rust" || language == "swift"
 	return &r
 }
 

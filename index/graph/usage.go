@@ -36,7 +36,7 @@ func (g *Graph) to(d Def, least Certainty, nearby bool) (edges []Edge, complete 
 			key.near, complete = d.File.Path, false
 		}
 		for _, group := range g.usage(key) {
-			if least == Sure && !slices.Contains(group.target.defs, d) || name != d.Name && group.open {
+			if least == Sure && !slices.Contains(group.target.defs, d) || name != d.Name && !slices.Contains(group.target.defs, d) {
 				continue
 			}
 			certainty, ok := g.link(group.meaning, d)
@@ -128,7 +128,7 @@ func (g *Graph) usage(key usageKey) []mentions {
 		first, last, receiver Def
 		count                 int
 		name                  string
-		open, guess           bool
+		open, extended, guess bool
 	}
 	seen := map[identity]int{}
 	users := g.users(key)
@@ -143,7 +143,7 @@ func (g *Graph) usage(key usageKey) []mentions {
 		for _, ref := range f.refsTo(key.name) {
 			from := f.DefAt(int(ref.Line))
 			m := g.meaningOf(from, ref)
-			id := identity{count: len(m.target.defs), name: m.target.name, open: m.open, guess: m.target.guess}
+			id := identity{count: len(m.target.defs), name: m.target.name, open: m.open, extended: m.extended, guess: m.target.guess}
 			if id.count > 0 {
 				id.first, id.last = m.target.defs[0], m.target.defs[id.count-1]
 			} else if !m.dynamic(f) {

@@ -89,17 +89,23 @@ func (g *Graph) compute(s site) value {
 			return g.fixture(s.within(), x.Name)
 		}
 		of := g.eval(s.at(x.X))
-		return g.member(s.file, of, x.Name).from(of)
+		v := g.member(s.file, of, x.Name)
+		if s.file.Language == "csharp" && !v.inProject() && !v.held {
+			if defs := g.extensions(g.settle(of), x.Name); defs != nil {
+				v = valueOf(defs)
+			}
+		}
+		return v.from(of)
 	case syntax.Result, syntax.Rest:
 		return g.result(s).asHeld()
 	case syntax.Element, syntax.Key:
 		of := g.eval(s.at(x.X))
 		return g.element(s.file, of, x.Op).from(of)
 	case syntax.Imported:
-		if s.file.family != cFamily {
+		if s.file.family != cFamily && s.file.family != rustFamily {
 			return g.module(s.file, x.Name)
 		}
-		if v := g.lookup(s.within(), x.Name); v.isType() {
+		if v := g.lookup(s.within(), x.Name); v.isType() || s.file.family == rustFamily && v.form != unknown {
 			return v
 		}
 		return value{form: outside, name: x.Name}
@@ -119,6 +125,10 @@ func (g *Graph) settle(v value) value {
 	for range maxAliases {
 		if v.form != defined {
 			return v
+		}
+		if field, ok := g.namesake(v); ok {
+			v = field
+			continue
 		}
 		d := v.defs[0]
 		switch op := d.File.Exprs[d.Type].Op; {
@@ -143,7 +153,10 @@ func (g *Graph) result(s site) value {
 		return value{}
 	}
 	called := s.at(s.node().X)
-	callee := g.settle(g.eval(called))
+	callee := g.eval(called)
+	if _, shared := g.namesake(callee); !shared {
+		callee = g.settle(callee)
+	}
 	var receiver value
 	if x := called.node(); x.Op == syntax.Select {
 		if receiver = g.settle(g.eval(s.at(x.X))); !callee.inProject() && takesElement(x.Name) {

@@ -135,7 +135,7 @@ const (
 	Rest        // the results of the call X after its first
 	Element     // an element of the collection X
 	Key         // a key of the collection X
-	Imported    // the module whose import path is Name, as require(...) gives it; in C++, what Name:: names
+	Imported    // the module whose import path is Name, as require(...) gives it; in C++ and Rust, what Name:: names
 	Self        // the object whose method this is
 	Super       // the same object, seen as its supertypes
 	List        // a collection of X, with keys Y

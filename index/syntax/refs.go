@@ -102,7 +102,10 @@ func (r *refReader) header(d definition) int {
 		if r.kind(i) != '(' || i > d.head {
 			return d.name + 1
 		}
-		r.walk(i+1, r.next(i)-1, true)
+		for r.walk(i+1, r.next(i)-1, true); r.kind(r.next(i)) == '(' && r.next(i) < d.head && r.family == kotlinFamily; { // Scala's further lists
+			i = r.next(i)
+			r.walk(i+1, r.next(i)-1, true)
+		}
 		for i = r.next(i); i < d.head && slices.Contains([]string{"const", "noexcept", "async", "throws"}, r.word(i)) && r.family != javaFamily; {
 			i++
 		}
@@ -223,7 +226,7 @@ func (r *refReader) declaredName(i int) int {
 	for r.is(name, "*&?") || r.kind(name) == '[' && r.kind(name+1) == ']' {
 		name = r.next(name)
 	}
-	if w := r.word(name); w == "" || isKeyword(w) || r.kind(name-1) != word && !r.startsStatement(i) && !r.is(i-1, "(,w?") {
+	if w := r.word(name); w == "" || isKeyword(w) && (r.family != javaFamily || !r.is(name+1, "=;,)")) || r.kind(name-1) != word && !r.startsStatement(i) && !r.is(i-1, "(,w?") {
 		return 0
 	}
 	if d := r.current(); r.is(name+1, "=;,)[") || r.is(name+1, ":") && r.kind(name-1) != '?' || r.word(name+1) == "in" || d.name == r.pathEnd(name) {

@@ -104,6 +104,9 @@ func (r *refReader) name(i int, constructs bool) (ExprID, int) {
 			return r.expr(Expr{Op: Builtin}), i + 1
 		}
 	}
+	if r.blocks == ended && r.kind(i-1) == ':' && r.tokens[i-1].end == r.tokens[i].start { // a symbol or an atom
+		return r.expr(Expr{Op: Builtin}), i + 1
+	}
 	if w[0] == '@' {
 		return r.expr(Expr{Op: Select, Name: w, X: r.expr(Expr{Op: Self})}), i + 1
 	}
@@ -116,7 +119,7 @@ func (r *refReader) name(i int, constructs bool) (ExprID, int) {
 	case !local && w[0] == '$':
 	case !local:
 		value = r.expr(Expr{Op: Name, Name: w})
-		if r.mention(value, i, constructs); r.family == cFamily && r.slice(i+1, i+1) == "::" {
+		if r.mention(value, i, constructs); (r.family == cFamily || r.family == rustFamily) && r.slice(i+1, i+1) == "::" {
 			value = r.expr(Expr{Op: Imported, Name: w})
 		}
 	case x.Op == Select && r.Exprs[x.X].Op == Imported:
