@@ -32,15 +32,13 @@ func pick(f *File, task, defaultTask string) Mode {
 		return Full
 	case category == syntax.Data, category == syntax.Prose && f.over(2*autoTokens), category == syntax.Code && f.Lines() >= mapLines:
 		return Map
-	case category == syntax.Prose:
-		return Aggressive
-	case f.Lines() >= signatureLines || f.over(smallTextTokens):
+	case category == syntax.Code && f.Lines() >= signatureLines:
 		return Signatures
 	}
-	return Full
+	return unstructured(f)
 }
 
-// unstructured chooses again, for a file in which map or signatures found nothing.
+// unstructured chooses for a file that map and signatures would say little of.
 func unstructured(f *File) Mode {
 	if f.over(smallTextTokens) {
 		return Aggressive

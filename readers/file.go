@@ -22,7 +22,7 @@ import (
 const (
 	maxFileBytes = 128 << 20
 	// Views that parse or weigh every line stop here. The largest source files in use, such as sqlite3.c, are half of it.
-	maxViewBytes = 16 << 20
+	maxViewBytes, maxViewLines = 16 << 20, 1_000_000
 )
 
 // File is a text to read. It is not safe for concurrent use.
@@ -154,8 +154,8 @@ func (f *File) category() syntax.Category { return syntax.ClassOf(f.language()) 
 
 // CheckSize fails for a file that is too large to be parsed.
 func (f *File) CheckSize() error {
-	if len(f.Text) > maxViewBytes {
-		return fmt.Errorf("%s is over %d MiB, so only full, raw, lines and anchored can read it", f.Name, maxViewBytes>>20)
+	if len(f.Text) > maxViewBytes || f.Lines() > maxViewLines {
+		return fmt.Errorf("%s is over %d MiB or %d lines, so only full, raw, lines and anchored can read it", f.Name, maxViewBytes>>20, maxViewLines)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/walk"
+	"github.com/leanctx/lean-ctx/internal/jail"
 	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/internal/spelling"
 )
@@ -34,13 +35,7 @@ func Missing(ctx context.Context, root, abs string, show func(abs string) string
 			files = append(files, filepath.Join(filepath.Dir(abs), entry.Name()))
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, maxListingTime)
-	defer cancel()
-	if listing, err := walk.List(ctx, root, walk.Options{NamesOnly: true, SkipDependencies: true}); err == nil {
-		for _, file := range listing.Files {
-			files = append(files, filepath.Join(root, file.Path))
-		}
-	}
+	files = append(files, filesBelow(ctx, root)...)
 	err := fmt.Errorf("%s: %w", Printable(show(abs)), fs.ErrNotExist)
 	near := nearest(abs, files)
 	if len(near) == 0 {
@@ -50,6 +45,20 @@ func Missing(ctx context.Context, root, abs string, show func(abs string) string
 		near[i] = Printable(show(near[i]))
 	}
 	return fmt.Errorf("%w; did you mean %s?", err, strings.Join(near, ", "))
+}
+
+func filesBelow(ctx context.Context, root string) (files []string) {
+	if !jail.CanBeRoot(root) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxListingTime)
+	defer cancel()
+	if listing, err := walk.List(ctx, root, walk.Options{NamesOnly: true, SkipDependencies: true}); err == nil {
+		for _, file := range listing.Files {
+			files = append(files, filepath.Join(root, file.Path))
+		}
+	}
+	return files
 }
 
 // nearest returns the files whose names are closest to that of wanted, and of those the ones whose folders are.

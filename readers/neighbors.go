@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"github.com/leanctx/lean-ctx/index"
+	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/graph"
 )
 
 const (
-	maxNeighbors = 4
+	maxNeighbors = 3
 	maxEdgeNames = 3
 )
 
@@ -27,13 +28,26 @@ func present(links []graph.Link, snapshot *index.Snapshot) (kept []graph.Link) {
 	return kept
 }
 
+// users lists the files that use f, tests last.
+func users(f *File, snapshot *index.Snapshot) []graph.Link {
+	var code, tests []graph.Link
+	for _, link := range graph.Of(snapshot).UsedBy(f.Path) {
+		if document.TraitsOf(link.Path, nil).Has(document.Test) {
+			tests = append(tests, link)
+		} else {
+			code = append(code, link)
+		}
+	}
+	return present(append(code, tests...), snapshot)
+}
+
 // usedBy is a map's line of the files that use f. The snapshot may be nil.
 func usedBy(f *File, snapshot *index.Snapshot) string {
 	if snapshot == nil {
 		return ""
 	}
 	var paths []string
-	for _, link := range present(graph.Of(snapshot).UsedBy(f.Path), snapshot) {
+	for _, link := range users(f, snapshot) {
 		paths = append(paths, Printable(link.Path))
 	}
 	if len(paths) == 0 {
@@ -46,8 +60,7 @@ func usedBy(f *File, snapshot *index.Snapshot) string {
 func (r *Reader) autoContext(f *File) (block string) {
 	_ = r.Stored(func(snapshot *index.Snapshot) error { // the read does not depend on it
 		if block = ""; snapshot != nil {
-			g := graph.Of(snapshot)
-			block = edges("uses", present(g.Uses(f.Path), snapshot)) + edges("used by", present(g.UsedBy(f.Path), snapshot))
+			block = edges("uses", present(graph.Of(snapshot).Uses(f.Path), snapshot)) + edges("used by", users(f, snapshot))
 		}
 		return nil
 	})

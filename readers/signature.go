@@ -72,22 +72,27 @@ func detail(s *syntax.Symbol) string {
 	return Cut(strings.TrimSuffix(strings.TrimSuffix(rest, " struct"), " interface"), maxNameRunes)
 }
 
-// shorten writes each "name: type" parameter without spaces, and a string, number or boolean as one letter.
+// shorten leaves out the receiver and words that do not concern a caller. It writes "name: type"
+// without the space, a string, number or boolean as one letter, and an optional parameter with "?".
 func shorten(parameters string) string {
 	var short []string
 	for _, parameter := range splitOutside(parameters, ',') {
 		parts := splitOutside(parameter, '=')
-		if len(parts) == 0 || len(short) == 0 && (parts[0] == "self" || parts[0] == "cls") {
+		if len(parts) == 0 || len(short) == 0 && slices.Contains([]string{"self", "&self", "cls", "void"}, parts[0]) {
 			continue
 		}
-		text := parts[0]
-		if name, typ, ok := strings.Cut(text, ": "); ok {
-			text = name + ":" + letterOf(typ)
-		}
+		name, typ, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(parts[0], "final "), "mut "), ": ")
+		value := ""
 		if len(parts) > 1 {
-			text += "=" + Cut(parts[1], 12)
+			value = "=" + Cut(parts[1], 12)
 		}
-		short = append(short, text)
+		if value == "=None" || value == "=null" || value == "=nil" {
+			name, typ, value = name+"?", strings.TrimSuffix(typ, " | None"), ""
+		}
+		if typ != "" {
+			name += ":" + letterOf(typ)
+		}
+		short = append(short, name+value)
 	}
 	return strings.Join(short, ", ")
 }

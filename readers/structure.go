@@ -2,6 +2,7 @@ package readers
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/leanctx/lean-ctx/index/syntax"
@@ -75,12 +76,20 @@ func admit(symbols []syntax.Symbol, test func(s, parent *syntax.Symbol) bool) []
 		local := parent.Kind.Callable() && s.Kind != syntax.Test && parent.Lines.Last-parent.Lines.First < syntax.MaxChunkLines
 		admitted[i] = !local && test(s, parent)
 	}
+	// A forward declaration only repeats its definition.
+	defined := make(map[string]bool)
+	for i, s := range slices.Backward(symbols) {
+		if s.Parent < 0 && s.Kind.Callable() {
+			admitted[i] = !s.Bodyless || !defined[s.Signature]
+			defined[s.Signature] = true
+		}
+	}
 	return admitted
 }
 
 // signatures lists every definition but the local ones.
 func signatures(parsed *syntax.File) string {
-	return layout{detailed: true, values: 8}.write(parsed.Symbols, admit(parsed.Symbols, func(_, _ *syntax.Symbol) bool { return true }))
+	return layout{detailed: true, values: 6}.write(parsed.Symbols, admit(parsed.Symbols, func(_, _ *syntax.Symbol) bool { return true }))
 }
 
 // api marks the top-level definitions, and the members that are exported or belong to a type that exports none.

@@ -13,7 +13,7 @@ func TestMaps(t *testing.T) {
 		{"Store.java", "public class Store extends Base {\n  public int size(String key) {\n    return 0;\n  }\n  private void lock() {}\n}\n",
 			"  API:\n    class ⊛ Store extends Base @L1-6\n      fn ⊛ size(String key) → int @L2-4\n    +1 private, in signatures\n"},
 		{"store.rs", "impl<'a> From<&'a str> for Store {\n    fn from(path: &str, n: usize) -> Self {\n        Store\n    }\n}\n",
-			"  API:\n    impl From<&'a str> for Store @L1-5\n      fn from(path:s, n:n) → Self @L2-4\n"},
+			"  API:\n    impl From<&'a str> for Store @L1-5\n      fn ⊛ from(path:s, n:n) → Self @L2-4\n"},
 		{"store.py", "class Store:\n    async def get(self, keys: dict[str, int], sep: str = ',') -> None:\n        def local(): pass\n",
 			"  API:\n    class ⊛ Store @L1-3\n      async fn ⊛ get(keys:dict[str, int], sep:s=',') @L2-3\n"},
 		{"guide.md", "# Guide\n\nWords.\n\n## Install\n\n```sh\n# not a heading\n```\n", "Guide @L1-9\n  Install @L5-9\n"},
@@ -64,6 +64,7 @@ func TestAutoPicks(t *testing.T) {
 		{"AGENTS.md", prose, "", Full},
 		{".cursor/rules/go.mdc", prose, "", Full},
 		{"a.json", oneLine, "", Map},
+		{"app.js", strings.Repeat("function f(a){return a+1};", 2000), "", Aggressive},
 		{"a.csv", strings.Repeat("1,some,more,cells\n", 2000), "", Aggressive},
 	} {
 		view := read(t, newReader(t, ""), inMemory(c.path, c.text), "auto", func(q *Request) { q.Task = c.task })

@@ -1,9 +1,7 @@
 package readers
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/leanctx/lean-ctx/index/graph"
@@ -27,13 +25,11 @@ func Rank(files []*File, task string) ([]retrieval.Hit, error) {
 
 const (
 	// A task view has this share of its file's tokens, within bounds. A header and a footer are part of it.
-	taskShare                    = 0.27
+	taskShare                    = 0.28
 	minTaskTokens, maxTaskTokens = 800, 10_000
 	framingTokens                = 35
-
-	// After the best definition, each is ranked by its score, less costPenalty for
-	// each doubling of its cost, and plus calleeBonus if the best one calls it.
-	costPenalty, calleeBonus = 1.5, 2
+	// What the best definition calls may take this share of the budget ahead of the other hits.
+	calleeShare = 0.2
 )
 
 // TaskOf gives the definitions that suit a task best, and what the very best calls in the file.
@@ -54,7 +50,16 @@ func TaskOf(f *File, task string, options Options) (string, error) {
 	}
 	callees := t.callees()
 	t.takeHeads(callees)
-	t.takeAll(t.byValue(hits[1:], callees))
+	others := t.left - int(calleeShare*float64(t.left))
+	t.left -= others
+	t.takeAll(byRank(callees, hits))
+	t.left += others
+	for _, hit := range hits {
+		for _, place := range append([]retrieval.Place{hit.Place}, hit.Copies...) {
+			t.take(linesOf(place), false)
+		}
+	}
+	t.takeAll(callees)
 	t.take(t.withComments(best), false)
 	_, shown := t.render()
 	return t.view(fmt.Sprintf(" [task-filtered: %d→%d]", f.Lines(), shown)), nil
@@ -62,21 +67,19 @@ func TaskOf(f *File, task string, options Options) (string, error) {
 
 func linesOf(p retrieval.Place) syntax.Lines { return syntax.Lines{First: p.Start, Last: p.End} }
 
-// byValue orders places by what they promise for their cost.
-func (t *taskView) byValue(hits []retrieval.Hit, callees []syntax.Lines) (places []syntax.Lines) {
-	values := map[syntax.Lines]float64{}
-	for _, hit := range hits {
-		for _, place := range append([]retrieval.Place{hit.Place}, hit.Copies...) {
-			lines := linesOf(place)
-			value := float64(hit.Score) - costPenalty*math.Log2(float64(t.cost(lines)+40))
-			if slices.Contains(callees, lines) {
-				value += calleeBonus
-			}
-			values[lines], places = value, append(places, lines)
-		}
+// byRank puts places in the order of the hits that start with them, and those without one last.
+func byRank(places []syntax.Lines, hits []retrieval.Hit) []syntax.Lines {
+	ranks := make(map[int]int, len(hits))
+	for i, hit := range hits {
+		ranks[hit.Start] = i - len(hits)
 	}
-	slices.SortStableFunc(places, func(a, b syntax.Lines) int { return cmp.Compare(values[b], values[a]) })
-	return append(places, callees...)
+	return slices.SortedStableFunc(slices.Values(places), func(a, b syntax.Lines) int { return ranks[a.First] - ranks[b.First] })
+}
+
+// taskView is a selection with the tokens that it has left.
+type taskView struct {
+	*selection
+	left int
 }
 
 func (t *taskView) cost(lines syntax.Lines) (cost int) {
@@ -86,11 +89,6 @@ func (t *taskView) cost(lines syntax.Lines) (cost int) {
 		}
 	}
 	return cost
-}
-
-type taskView struct {
-	*selection
-	left int
 }
 
 // take keeps some lines if they fit or must be had, with the first line of each definition around them.
@@ -108,7 +106,7 @@ func (t *taskView) take(lines syntax.Lines, must bool) bool {
 			cost += gapTokens
 		}
 	}
-	if cost > t.left && !must {
+	if cost > max(t.left, 0) && !must {
 		return false
 	}
 	for _, w := range wanted {

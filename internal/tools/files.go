@@ -26,8 +26,15 @@ func (e *Env) Files() Files { return Files{e, e.Jail.Resolve, e.Relative} }
 
 // UserFiles opens the paths of a command line, which start from the current folder and may lead anywhere.
 func (e *Env) UserFiles() Files {
-	here, _ := resolveUserPath(".") // without it, paths are shown whole
-	return Files{e, resolveUserPath, func(abs string) string {
+	here, _ := os.Getwd() // without it, only absolute paths open
+	here = followed(here)
+	resolve := func(path string) (string, error) {
+		if !filepath.IsAbs(path) {
+			path = here + string(filepath.Separator) + path // not cleaned yet: "link/.." is not "."
+		}
+		return followed(path), nil
+	}
+	return Files{e, resolve, func(abs string) string {
 		if rel, err := filepath.Rel(here, abs); err == nil && !filepath.IsAbs(e.Relative(abs)) {
 			return rel
 		}
@@ -35,15 +42,12 @@ func (e *Env) UserFiles() Files {
 	}}
 }
 
-func resolveUserPath(path string) (string, error) {
-	abs, err := filepath.Abs(path)
+// followed is a path without symbolic links, if it leads anywhere.
+func followed(abs string) string {
 	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
-		return resolved, nil
+		return resolved
 	}
-	if dir, err := filepath.EvalSymlinks(filepath.Dir(abs)); err == nil {
-		return filepath.Join(dir, filepath.Base(abs)), nil
-	}
-	return abs, err
+	return filepath.Clean(abs)
 }
 
 // Open reads a file or a handle. The error for a missing file suggests near names.

@@ -8,8 +8,14 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// The parser's tree takes a hundred times the memory of its text.
+const maxYAMLBytes = 4 << 20
+
 // parseYAML makes several documents the members of one object, since they are seldom alike.
 func parseYAML(text string) *Node {
+	if len(text) > maxYAMLBytes {
+		return nil
+	}
 	var documents []*yaml.Node
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		document := new(yaml.Node)
