@@ -46,7 +46,8 @@ func (g *Graph) meaningOf(from Def, ref syntax.Ref) meaning {
 	case m.target.held, shared && !ref.Call: // a field
 		return meaning{}
 	case x.Op == syntax.Select:
-		m.open = m.target.form == unknown && ref.Call
+		// A Lua table gets methods in ways that we do not follow.
+		m.open = ref.Call && (m.target.form == unknown || m.target.form == outside && m.target.name == "" && s.file.family == luaFamily)
 		m.extended = m.target.form == outside && ref.Call && s.file.extends && s.file.Exprs[x.X].Op != syntax.Imported
 		if s.file.Exprs[x.X].Op != syntax.Super {
 			m.receiver = g.settle(g.eval(s.at(x.X)))

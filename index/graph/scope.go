@@ -19,6 +19,12 @@ func (g *Graph) lookup(in Def, name string) value {
 	if f.family == rustFamily && (name == "crate" || name == "super") {
 		return g.rustRoot(in, name)
 	}
+	if f.Language == "zig" && name == "This" { // a file is a struct too
+		if v := g.self(in); v.isType() {
+			return v
+		}
+		return fileModule(f)
+	}
 	for ; in.Symbol != nil; in = in.Outer() {
 		if v := g.inScope(in, name); v.inProject() || v.held {
 			return v

@@ -169,7 +169,7 @@ func (g *Graph) result(s site) value {
 	switch {
 	case callee.form == outside && (s.file.family == goFamily || isUpper(lastSegment(callee.name))):
 		return value{form: outside}
-	case callee.isType() && skip == 0 && (!callee.held || !callable): // a constructor or a conversion
+	case callee.isType() && skip == 0 && (!callee.held || !callable), callee.form == module && s.file.Language == "zig": // a constructor or a conversion
 		return callee
 	case !callable:
 		return value{}

@@ -119,7 +119,7 @@ func (r *refReader) name(i int, constructs bool) (ExprID, int) {
 	case !local && w[0] == '$':
 	case !local:
 		value = r.expr(Expr{Op: Name, Name: w})
-		if r.mention(value, i, constructs); (r.family == cFamily || r.family == rustFamily) && r.slice(i+1, i+1) == "::" {
+		if r.mention(value, i, constructs); (r.family == cFamily || r.family == rustFamily) && r.slice(i+1, i+1) == "::" && r.kind(i+2) == word {
 			value = r.expr(Expr{Op: Imported, Name: w})
 		}
 	case x.Op == Select && r.Exprs[x.X].Op == Imported:
