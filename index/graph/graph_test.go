@@ -126,8 +126,8 @@ func TestImports(t *testing.T) {
 	for _, c := range []struct{ project, file, imports string }{
 		{"go", "app.go", "go-store/store.go queue/queue.go tools/odd/odd.go"},
 		{"python", "src/shop/cart.py", "src/shop/base.py src/shop/util.py"},
-		{"typescript", "src/store/index.ts", "src/store/connect.ts src/store/memory.ts"},
-		{"typescript", "lib/use.js", "lib/old.js"},
+		{"typescript", "src/store/index.ts", "src/store/connect.ts src/store/memory.ts src/store/other.ts"},
+		{"typescript", "lib/index.js", "lib/more.js lib/old.js"},
 		{"rust", "src/lib.rs", "src/ext.rs src/net/conn.rs src/net/mod.rs"},
 		{"jvm", "d/Job.scala", "a/Disk.java a/Store.java"},
 		{"c", "src/main.c", "include/lib/io.h"},

@@ -23,6 +23,9 @@ func (g *Graph) member(from *File, of value, name string) value {
 		return g.inherited(from, of, name)
 	case of.isType():
 		v := g.members.get(&g.evaluation, qualified{of.defs[0], name}, func() value { return g.inherited(of.defs[0].File, of, name) })
+		if last := of.defs[len(of.defs)-1:]; !v.inProject() && !of.held && last[0].Kind >= syntax.Constant { // TypeScript's types and values have separate names
+			v = g.member(from, valueOf(last), name)
+		}
 		if !v.inProject() && isUpper(name) && of.defs[0].Kind == syntax.Enum && !of.held && from.Language != "csharp" { // one of its cases
 			return of.asHeld()
 		}

@@ -16,24 +16,32 @@ import (
 // scriptExport finds what a JavaScript or TypeScript file exports under a name.
 func (g *Graph) scriptExport(f *File, name string) value {
 	top := f.Def(-1)
-	var whole syntax.ExprID
-	for export := range f.list(f.Exports) {
-		if export.Name == name {
-			return g.eval(top.at(export.X))
-		} else if export.Name == "default" {
-			whole = export.X
+	return g.members.get(&g.evaluation, qualified{top, name}, func() value {
+		if assigned := keep(f.named("exports"), Def.topLevel); assigned != nil && name == "default" { // module.exports = function () {}
+			return valueOf(assigned)
 		}
-	}
-	if v := g.lookup(top, name); v.inProject() || f.importsAs(name) != nil {
-		return v
-	}
-	if name == "default" { // a CommonJS module is its own default
-		return fileModule(f)
-	}
-	if v := g.eval(top.at(whole)); v.form == defined { // module.exports = object
-		return g.member(f, v, name)
-	}
-	return value{}
+		var whole value
+		for export := range f.list(f.Exports) {
+			if export.Name == name {
+				return g.eval(top.at(export.X))
+			} else if export.Name == "default" {
+				whole = g.eval(top.at(export.X))
+			}
+		}
+		if own := keep(f.named(name), func(d Def) bool { return d.topLevel() && (d.Exported || strings.HasSuffix(f.Path, ".d.ts")) }); own != nil {
+			return valueOf(own)
+		}
+		if name == "default" { // a CommonJS module is its own default
+			return fileModule(f)
+		}
+		if v := g.wildcard(f, name); v.inProject() {
+			return v
+		}
+		if f.Language == "javascript" && whole.inProject() { // module.exports = object
+			return g.member(f, whole, name)
+		}
+		return valueOf(keep(f.named(name), func(d Def) bool { return d.Parent < 0 && d.Kind == syntax.Method && d.Owner == "" })) // module.exports = { name() {} }
+	})
 }
 
 // scriptFile resolves a module specifier, or returns "".

@@ -62,6 +62,9 @@ func (g *Graph) spellings(d Def, nearby bool) []string {
 			names = append(names, named.Name)
 		}
 	}
+	if named.Name == "exports" {
+		names = append(names, "default")
+	}
 	if d.File.family == goFamily || named.Kind == syntax.Method {
 		return names
 	}

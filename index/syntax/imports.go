@@ -126,8 +126,12 @@ func (c *code) scriptImport(i int) int {
 		}
 		c.export("default", c.word(name))
 		return 0
-	case keyword == "module" && c.word(i+2) == "exports" && c.kind(i+3) == '=':
-		c.export("default", c.word(i+4))
+	case keyword == "module" && c.word(i+2) == "exports" && c.kind(i+3) == '=' && c.importCall(i+4) == 0:
+		name := c.afterModifiers(i + 4)
+		if keywordKind(c.word(name)) != Block {
+			name++
+		}
+		c.export("default", c.word(name))
 		return 0
 	case keyword == "import" && c.kind(first) == literal:
 		c.addImport(i, Import{Path: c.unquoted(first), Alias: "_"})
@@ -161,6 +165,9 @@ func (c *code) scriptImport(i int) int {
 			imp.Name = ""
 		case !inList && imp.Name != Everything:
 			imp.Name, imp.Alias = "default", imp.Name
+		}
+		if name := cmp.Or(imp.Alias, imp.Name); keyword == "export" && path != "" && name != Everything {
+			c.export(name, name)
 		}
 		c.addImport(j, imp)
 	}

@@ -210,6 +210,8 @@ func (r *refReader) statement(i int, parameters bool) int {
 	if x := r.Exprs[value]; x.Op == Select && r.Exprs[x.X].Op == Self && r.is(next, "=:") && r.startsStatement(i) {
 		value, next = r.initializer(next, 0)
 		r.addMember(Expr{Op: Field, Name: x.Name, X: value})
+	} else if r.family == scriptFamily && r.kind(next) == '=' && (r.word(next-1) == "exports" || r.word(next-3) == "exports" && r.kind(next-2) == member) {
+		next = r.commonExports(next)
 	} else if r.word(next) == "as" && r.assignDeclares && r.kind(next+1) == word && r.kind(next+2) != fatArrow {
 		if r.family == phpFamily {
 			value = r.derive(Element, value)

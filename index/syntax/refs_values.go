@@ -208,3 +208,35 @@ func (r *refReader) typeArguments(i int) int {
 	r.walk(i+1, end-1, false)
 	return end
 }
+
+// commonExports reads what the "=" at token i assigns to module.exports, or to one of its members.
+func (r *refReader) commonExports(i int) int {
+	export := func(name string, value ExprID) {
+		if op := r.Exprs[value].Op; op == Name || op == Select || op == Imported {
+			r.Exports = r.expr(Expr{Op: Field, Name: name, X: value, Y: r.Exports})
+		}
+	}
+	name := r.word(i - 1)
+	if name != "exports" || r.kind(i+1) != '{' {
+		value, next := r.whole(i + 1)
+		if name == "exports" {
+			name = "default"
+		}
+		export(name, value)
+		return next
+	}
+	for j, end := i+2, r.next(i+1)-1; j < end; j = r.next(j) {
+		value := j
+		if r.kind(j+1) == ':' {
+			value += 2
+		}
+		if r.kind(j) == word && r.is(j-1, "{,") && r.kind(value) == word && r.is(value+1, ",}") {
+			held, local := r.locals.values[r.word(value)]
+			if !local {
+				held = r.expr(Expr{Op: Name, Name: r.word(value)})
+			}
+			export(r.word(j), held)
+		}
+	}
+	return i + 1
+}
