@@ -261,3 +261,18 @@ func TestFormatCoversAllThatFillsASegment(t *testing.T) {
 		}
 	}
 }
+
+func TestEditsOfALargeFileLeaveFewSegments(t *testing.T) {
+	root := t.TempDir()
+	for i := range 4 {
+		sample.Write(t, root, fmt.Sprint("still", i), string(make([]byte, maxSegmentBytes)))
+	}
+	x := open(t, root, t.TempDir())
+	for i := range urgent.sparse + 10 {
+		sample.Write(t, root, "large", fmt.Sprint(string(make([]byte, urgent.small)), i))
+		x.mustContent()
+	}
+	if n := len(x.current.parts); n > 20 {
+		t.Errorf("%d segments", n)
+	}
+}

@@ -11,13 +11,14 @@ import (
 type mergePolicy struct {
 	small, count int // merge once this many segments hold less source than this
 	waste        int // or once the dead files are this many times the live ones
+	sparse       int // or once this many segments are mostly dead, as edits of one large file leave them
 }
 
 var (
 	// Until then dead files stay, so that a switch back to their branch parses nothing.
-	idle = mergePolicy{small: maxSegmentBytes / 8, count: 8, waste: 1}
+	idle = mergePolicy{small: maxSegmentBytes / 8, count: 8, waste: 1, sparse: 24}
 	// A refresh merges only when queries would slow down.
-	urgent = mergePolicy{small: minSegmentBytes, count: 32, waste: 4}
+	urgent = mergePolicy{small: minSegmentBytes, count: 32, waste: 4, sparse: 48}
 )
 
 // A file's row and summary take about as much room as this much source does.
@@ -52,7 +53,7 @@ func (s *Snapshot) mergeable(policy mergePolicy) []*part {
 	}
 	var parts []*part
 	switch {
-	case allGone > policy.waste*allAlive+policy.small:
+	case allGone > policy.waste*allAlive+policy.small || len(sparse) >= policy.sparse:
 		parts = sparse
 	case len(small) >= policy.count:
 		parts = small
