@@ -157,7 +157,6 @@ func TestOverflow(t *testing.T) {
 		t.Skip("the queue is too long to fill")
 	}
 	p := sample.New(t, 5, 5)
-	p.Add()
 	sample.Write(t, p.Root, "other", "")
 	w := watch(t, p.Root)
 	agree(t, w, "the start")
