@@ -48,6 +48,7 @@ func (c *code) nameFrom(d *definition, first, last int) {
 func (c *code) define(found []definition) []definition {
 	for i := range found {
 		c.widen(&found[i])
+		c.nameExport(&found[i])
 	}
 	slices.SortStableFunc(found, func(a, b definition) int { return cmp.Or(a.first-b.first, b.last-a.last, a.name-b.name) })
 	kept := found[:0]
@@ -99,6 +100,19 @@ func (c *code) isLocal(d, parent definition) bool {
 	}
 	inBlock := c.family == scriptFamily && parent.kind != Module && c.indent(d.first) > 0 && c.lang.grammar != nil || c.word(d.first) == "for" || c.kind(d.first-1) == '('
 	return inBlock || parent.kind.Callable() || parent.kind == Variable || c.family == cFamily && parent.kind.IsType()
+}
+
+// nameExport makes "module.exports = class Name" the definition of Name.
+func (c *code) nameExport(d *definition) {
+	if c.family != scriptFamily || d.text != "exports" {
+		return
+	}
+	value := c.afterAsync(d.name + 2)
+	if kind := keywordKind(c.word(value)); kind == Function || kind == Class {
+		if d.kind = kind; c.kind(value+1) == word && c.word(value+1) != "extends" {
+			d.name, d.text = value+1, c.word(value+1)
+		}
+	}
 }
 
 // widen moves d's start past its annotations, and back over words such as "export const".

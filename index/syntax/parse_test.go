@@ -133,6 +133,7 @@ func TestSignatureParts(t *testing.T) {
 		{"get", "async def get(self, key: str) -> int", "self, key: str", "int"},
 		{"get", "public static <T> List<T> get(int key)", "int key", "<T> List<T>"},
 		{"get", "pub fn get<T>(key: T) -> T where T: Copy", "key: T", "T"},
+		{"get", "API_EXPORT int get(void)", "void", "int"},
 		{"get", "get :: Key -> Int", "", "Key -> Int"},
 	} {
 		s := Symbol{Name: test.name, Kind: Function, Signature: test.signature}

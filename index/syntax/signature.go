@@ -33,7 +33,10 @@ func (s *Symbol) Parts() (parameters, result string) {
 		rest = typ
 	} else if typ, ok := strings.CutPrefix(strings.TrimSpace(rest), ":"); ok {
 		rest = typ
-	} else if !hasKeyword && len(words) > 0 { // the type comes first
+	} else if !hasKeyword && len(words) > 0 && s.Kind != Macro { // the type comes first
+		if len(words) > 1 && isShouted(words[0]) && strings.Contains(words[0], "_") { // API_EXPORT int
+			words = words[1:]
+		}
 		words = slices.DeleteFunc(words, func(w string) bool {
 			return isModifier(w) || declaresVariable(w) || w == "get" || w == "set" || strings.HasSuffix(w, "::") || strings.HasSuffix(w, ".")
 		})

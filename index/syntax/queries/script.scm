@@ -6,3 +6,5 @@
 (variable_declarator name: (identifier) @name) @variable
 (pair key: (_) @name value: [(arrow_function) (function_expression)]) @method
 (assignment_expression left: (_) @name right: [(arrow_function) (function_expression) (class)]) @function
+(export_statement "default" @name value: [(arrow_function) (function_expression !name)]) @function
+(export_statement "default" @name value: (class !name)) @class
