@@ -17,9 +17,7 @@ func (n *Navigator) ImpactOfChanges(ctx context.Context, within string, depth in
 	if err != nil {
 		return nil, err
 	}
-	changes = slices.DeleteFunc(changes, func(c git.Change) bool {
-		return !isWithin(c.Path, within) || secrets.IsSecretPath(c.Path) || c.Status != git.Deleted && !n.snapshot.Has(c.Path)
-	})
+	changes = slices.DeleteFunc(changes, func(c git.Change) bool { return !isWithin(c.Path, within) || secrets.IsSecretPath(c.Path) })
 	old, err := parseHead(ctx, n.snapshot.Root(), changes)
 	if err != nil {
 		return nil, err
@@ -51,7 +49,7 @@ func (n *Navigator) ImpactOfChanges(ctx context.Context, within string, depth in
 		s.changed = append(s.changed, changed)
 	}
 	for _, e := range lost {
-		if old[e.From.File.Path] == nil {
+		if old[e.From.File.Path] == nil { // the others are changed themselves
 			e.From = n.graph.File(e.From.File.Path).Def(e.From.Index())
 			s.lost = append(s.lost, e)
 		}

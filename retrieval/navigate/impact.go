@@ -7,6 +7,7 @@ import (
 
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/graph"
+	"github.com/leanctx/lean-ctx/index/syntax"
 )
 
 // The depths of an impact.
@@ -53,11 +54,12 @@ type spread struct {
 	files, tests map[string]*Affected
 	seen         map[graph.Def]graph.Certainty
 	next         []step
+	runnable     map[*graph.File]bool
 	lost         []graph.Edge // to definitions that the change removed
 }
 
 func (n *Navigator) newSpread() *spread {
-	return &spread{Navigator: n, files: map[string]*Affected{}, tests: map[string]*Affected{}, seen: map[graph.Def]graph.Certainty{}}
+	return &spread{Navigator: n, files: map[string]*Affected{}, tests: map[string]*Affected{}, seen: map[graph.Def]graph.Certainty{}, runnable: map[*graph.File]bool{}}
 }
 
 // ImpactOfPath lists what depends on a file or folder.
@@ -103,7 +105,7 @@ func wholeFile(f *graph.File) []graph.Def {
 
 func (s *spread) seed(defs []graph.Def) {
 	for _, d := range defs {
-		if inTest(d) {
+		if s.toRun(d) {
 			s.note(s.tests, graph.Edge{From: d}, 0)
 		}
 		s.reach(runner(d), graph.Sure)
@@ -121,6 +123,14 @@ func (s *spread) reach(d graph.Def, certainty graph.Certainty) {
 func dependents(g *graph.Graph, d graph.Def, level int) []graph.Edge {
 	if d.Symbol == nil {
 		return g.Importers(d.File)
+	}
+	// Go's types implement an interface without naming it. They may have to change, and their users need not.
+	if level == 1 && d.Kind == syntax.Interface && d.File.Language == "go" {
+		edges := g.To(d, graph.Sure)
+		for _, sub := range g.Subtypes(d) {
+			edges = append(edges, graph.Edge{From: sub, To: d, Line: sub.Lines.First, Certainty: graph.ByName})
+		}
+		return edges
 	}
 	// A name is evidence only if few files define it.
 	if level == 1 && d.Kind.Callable() && g.Spread(d.Name) <= maxAlternatives {
@@ -158,7 +168,7 @@ func (s *spread) run(depth int) *Impact {
 }
 
 func (s *spread) follow(e graph.Edge, level int) {
-	if inTest(e.From) {
+	if s.toRun(e.From) {
 		s.note(s.tests, e, level)
 	} else {
 		s.note(s.files, e, level)
@@ -209,7 +219,7 @@ func listed(files map[string]*Affected) []Affected {
 		} else if b.Sure && !a.Sure {
 			return 1
 		}
-		return cmp.Or(a.Depth-b.Depth, cmp.Compare(a.Path, b.Path))
+		return cmp.Or(a.Depth-b.Depth, len(b.Tests)-len(a.Tests), cmp.Compare(a.Path, b.Path))
 	})
 	return all
 }

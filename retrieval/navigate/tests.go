@@ -26,6 +26,20 @@ func isTestCase(d graph.Def) bool {
 	return !d.IsConstructor() // the others mark their tests with annotations, which are not indexed
 }
 
+// toRun reports whether a definition belongs to tests in a file that has some to run, unlike conftest.py.
+func (s *spread) toRun(d graph.Def) bool {
+	if !inTest(d) {
+		return false
+	}
+	runnable, ok := s.runnable[d.File]
+	if !ok {
+		_, named := document.TestedStem(document.Stem(d.File.Path))
+		runnable = named && d.File.Language != "go" || slices.ContainsFunc(wholeFile(d.File), isTestCase)
+		s.runnable[d.File] = runnable
+	}
+	return runnable
+}
+
 // addNamesakes adds the tests that are named after a changed file, which may reach it in ways that no parser sees.
 func (s *spread) addNamesakes() {
 	changed := map[string][]string{}
