@@ -41,7 +41,7 @@ func MapOf(f *File, snapshot *index.Snapshot) string {
 	text += usedBy(f, snapshot)
 	switch {
 	case len(parsed.Symbols) == 0:
-		return text + noStructure
+		return text + f.unlisted()
 	case syntax.ClassOf(parsed.Language) == syntax.Prose:
 		return text + signatures(parsed)
 	}
@@ -65,11 +65,19 @@ func SignaturesOf(f *File, snapshot *index.Snapshot) string {
 	if structure == "" {
 		parsed := f.Symbols(snapshot)
 		if structure = signatures(parsed); structure == "" {
-			structure = noStructure
+			structure = f.unlisted()
 		}
 		structure += unparsed(parsed)
 	}
 	return f.header() + "\n" + structure
+}
+
+// unlisted is the view of a file without symbols or keys.
+func (f *File) unlisted() string {
+	if language := f.language(); language == "json" || language == "yaml" || language == "toml" {
+		return "it has no keys, or did not parse as " + language + "\n" + noStructure
+	}
+	return noStructure
 }
 
 // depsOf lists the imports, the project's own first where their form tells.

@@ -22,7 +22,7 @@ func KindName(kind syntax.Kind) string {
 	return kind.String()
 }
 
-const maxNameRunes = 100
+const maxNameRunes, maxTypeRunes = 100, 40
 
 // nameOf gives a symbol's owner too, unless an enclosing line names that.
 func nameOf(s *syntax.Symbol, nested bool) string {
@@ -63,7 +63,7 @@ func detail(s *syntax.Symbol) string {
 		parameters, result := s.Parts()
 		text := "(" + shorten(parameters) + ")"
 		if result != "" && result != "void" && result != "None" {
-			text += " → " + result
+			text += " → " + Cut(result, 2*maxTypeRunes)
 		}
 		return text
 	}
@@ -106,7 +106,7 @@ func letterOf(typ string) string {
 	case "bool", "boolean", "Bool", "Boolean":
 		return "b"
 	}
-	return typ
+	return Cut(typ, maxTypeRunes)
 }
 
 // splitOutside splits text at each separator that is outside brackets and strings, and trims the parts.

@@ -7,6 +7,7 @@ import (
 )
 
 func TestMaps(t *testing.T) {
+	const invalidJSON = "it has no keys, or did not parse as json\n" + noStructure
 	for _, c := range []struct{ name, text, want string }{
 		{"store.go", "package s\n\nimport \"sync\"\n\nconst (\n\tA = 1\n\tB = 2\n)\n\ntype Store struct {\n\tmu sync.Mutex\n}\n\nfunc (s *Store) Get(key string) (int, error) {\n\treturn 0, nil\n}\n\nfunc lock() {}\n",
 			"  deps: sync\n  API:\n    const ⊛ A, B @L6-7\n    struct ⊛ Store @L10-12\n    fn ⊛ Store.Get(key string) → (int, error) @L14-16\n    fn lock() @L18\n"},
@@ -20,9 +21,10 @@ func TestMaps(t *testing.T) {
 		{"a.json", "{\n  // a note\n  \"name\": \"x\",\n  \"users\": [\n    {\"id\": 1},\n    {\"id\": 2},\n  ]\n}", "name: x @L3\nusers[2] @L4-7\n  id: 1 @L5\n"},
 		{"a.jsonl", "{\"id\": 1}\n{\"id\": 2}\n", "records[2] @L1-2\n  id: 1 @L1\n"},
 		{"a.yaml", "jobs:\n  test:\n    os: [linux, mac]\n\n# a note\nname: ci\n", "jobs {1} @L1-3\n  test {1} @L2-3\n    os[2]: linux, … @L3\nname: ci @L6\n"},
+		{"b.yaml", "a: \"x\u2028y\"\nb: [1]\n", "a: x y @L1\nb[1]: 1 @L2\n"},
 		{"a.toml", "title = \"x\"\n\n[[bin]]\nname = \"a\"\n[[bin]]\nname = \"b\"\n\n[tool.lint]\nrules = [\n  \"E\",\n]\n", "title: x @L1\nbin[2] @L3-6\n  name: a @L4\ntool.lint {1} @L8-11\n  rules[1]: E @L9-11\n"},
-		{"broken.json", "{\"a\": [1, 2", noStructure},
-		{"deep.json", strings.Repeat("[", 200_000), noStructure},
+		{"broken.json", "{\"a\": [1, 2", invalidJSON},
+		{"deep.json", strings.Repeat("[", 200_000), invalidJSON},
 		{"empty.go", "", noStructure},
 	} {
 		f := inMemory(c.name, c.text)

@@ -9,20 +9,6 @@ import (
 	"github.com/leanctx/lean-ctx/retrieval"
 )
 
-// Rank orders the places of some files by how well they suit a task, with the search ranker and no index.
-func Rank(files []*File, task string) ([]retrieval.Hit, error) {
-	var source retrieval.Memory
-	for _, f := range files {
-		source.Add(f.Path, []byte(f.Text), f.Syntax())
-	}
-	noText := func([]byte, int, int) string { return "" }
-	result, err := retrieval.Search(&source, retrieval.Request{Text: task, Limit: retrieval.MaxLimit}, noText)
-	if err != nil {
-		return nil, err
-	}
-	return result.Hits, nil
-}
-
 const (
 	// A task view has this share of its file's tokens, within bounds. A header and a footer are part of it.
 	taskShare                    = 0.28
@@ -30,6 +16,8 @@ const (
 	framingTokens                = 35
 	// What the best definition calls may take this share of the budget ahead of the other hits.
 	calleeShare = 0.2
+	// A long function is ranked in parts. One of the first few hits brings the rest, if that fits.
+	leadingHits = 3
 )
 
 // TaskOf gives the definitions that suit a task best, and what the very best calls in the file.
@@ -48,13 +36,17 @@ func TaskOf(f *File, task string, options Options) (string, error) {
 	if !t.take(best, options.MaxTokens == 0) {
 		t.takeStart(best)
 	}
+	t.take(t.whole(best), false)
 	callees := t.callees()
 	t.takeHeads(callees)
 	others := t.left - int(calleeShare*float64(t.left))
 	t.left -= others
 	t.takeAll(byRank(callees, hits))
 	t.left += others
-	for _, hit := range hits {
+	for i, hit := range hits {
+		if i < leadingHits {
+			t.take(t.whole(linesOf(hit.Place)), false)
+		}
 		for _, place := range append([]retrieval.Place{hit.Place}, hit.Copies...) {
 			t.take(linesOf(place), false)
 		}
@@ -133,6 +125,15 @@ func (t *taskView) takeHeads(places []syntax.Lines) {
 	for _, place := range places {
 		t.take(syntax.Lines{First: place.First, Last: place.First}, false)
 	}
+}
+
+// whole extends a part of a function to all of it.
+func (t *taskView) whole(place syntax.Lines) syntax.Lines {
+	parsed := t.Syntax()
+	if i := parsed.SymbolAt(place.First); i >= 0 && parsed.Symbols[i].Kind.Callable() {
+		return parsed.Symbols[i].Lines
+	}
+	return place
 }
 
 // withComments extends a place over the comments above it.

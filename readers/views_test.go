@@ -222,3 +222,8 @@ func FuzzViews(f *testing.F) {
 		}
 	})
 }
+
+func TestTaskShowsAllOfALongFunction(t *testing.T) {
+	text := longSource(150) + "\nfunc Long() {\n\tfirst()\n" + strings.Repeat("\tn++\n", 200) + "\trenewTheLease()\n}\n"
+	wantParts(t, read(t, newReader(t, ""), inMemory("a.go", text), "task").Text, "\tfirst()\n", "\trenewTheLease()\n")
+}

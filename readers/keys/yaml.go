@@ -16,6 +16,8 @@ func parseYAML(text string) *Node {
 	if len(text) > maxYAMLBytes {
 		return nil
 	}
+	// The parser counts these as line ends, and nothing else does.
+	text = strings.NewReplacer("\r\n", "\n", "\r", " ", "\u0085", " ", "\u2028", " ", "\u2029", " ").Replace(text)
 	var documents []*yaml.Node
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		document := new(yaml.Node)
