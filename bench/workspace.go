@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"go/version"
 	"maps"
 	"net/url"
 	"os"
@@ -140,18 +141,22 @@ func (w Workspace) plan(ctx context.Context, from source, queries []Query) (p *p
 	return &plan{from, scratch, filepath.Join(scratch, "checkout", prefix), commits, byCommit}, err
 }
 
+// goSourceDir finds the src folder of the Go release that the queries name. The go command fetches one that it lacks.
 func goSourceDir(ctx context.Context, queries []Query) (string, error) {
-	out, err := exec.CommandContext(ctx, "go", "env", "GOVERSION", "GOROOT").Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: find Go's source: %w", queries[0].Source, err)
-	}
-	version, root, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	release := queries[0].Commit
 	for _, q := range queries {
-		if q.Commit != version {
-			return "", fmt.Errorf("%s: the labels are for %s, but go is %s: set GOTOOLCHAIN=%[2]s", q.Source, q.Commit, version)
+		if !version.IsValid(q.Commit) || q.Commit != release {
+			return "", fmt.Errorf("%s: the commit is %q: give all go-src queries one Go release, such as go1.26.8", q.Source, q.Commit)
 		}
 	}
-	return filepath.EvalSymlinks(filepath.Join(root, "src"))
+	cmd := exec.CommandContext(ctx, "go", "env", "GOROOT")
+	// Inside a module, its go.mod may refuse an older release.
+	cmd.Dir, cmd.Env = string(filepath.Separator), append(os.Environ(), "GOTOOLCHAIN="+release)
+	root, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: find the source of %s: %w", queries[0].Source, release, err)
+	}
+	return filepath.EvalSymlinks(filepath.Join(strings.TrimSpace(string(root)), "src"))
 }
 
 func (p *plan) each(ctx context.Context, rootOnly bool, visit func(Tree) error) error {
