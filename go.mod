@@ -55,3 +55,6 @@ require (
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/time v0.16.0 // indirect
 )
+
+// mcp-go links this for options that we do not use, and its init would double each command's start-up.
+replace github.com/santhosh-tekuri/jsonschema/v6 => ./internal/mcpserver/novalidator
