@@ -116,7 +116,7 @@ func (e *Engine) Call(ctx context.Context, name string, args map[string]any) (Ou
 	for _, source := range answer.Sources {
 		out.OriginalTokens += tokens.Count(source.Text)
 	}
-	if delivered := tokens.Count(out.Text); len(answer.Sources) == 0 {
+	if delivered := tokens.Count(out.Text); out.OriginalTokens == 0 {
 		out.OriginalTokens = delivered
 	} else {
 		out.SavedTokens = max(0, out.OriginalTokens-delivered)

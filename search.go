@@ -3,6 +3,7 @@ package leanctx
 import (
 	"context"
 
+	"github.com/leanctx/lean-ctx/internal/savings"
 	"github.com/leanctx/lean-ctx/retrieval"
 )
 
@@ -89,12 +90,15 @@ func (e *Engine) SemanticSearch(ctx context.Context, query string, options Searc
 	}
 	place := func(p retrieval.Place) Place { return Place{p.Path, p.Start, p.End} }
 	result := SearchResult{Weak: found.Weak}
+	call := savings.Call{Tool: "ctx_semantic_search", Request: query}
 	for _, h := range found.Hits {
+		call.Text += h.Text
 		hit := Hit{Place: place(h.Place), Symbol: h.Symbol, Kind: h.Kind, Score: float64(h.Score), Text: h.Text}
 		for _, p := range h.Copies {
 			hit.Copies = append(hit.Copies, place(p))
 		}
 		result.Hits = append(result.Hits, hit)
 	}
+	e.inner.Record(ctx, call)
 	return result, nil
 }

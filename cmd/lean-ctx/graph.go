@@ -18,6 +18,7 @@ import (
 type graphCommand struct {
 	request tools.GraphRequest
 	asJSON  bool
+	tool    string // its name in the ledger
 }
 
 type graphQuery func(context.Context, *tools.Env, tools.GraphRequest) (tools.Navigation, error)
@@ -25,6 +26,7 @@ type graphQuery func(context.Context, *tools.Env, tools.GraphRequest) (tools.Nav
 func graphCommands() []*cobra.Command {
 	symbol, s := namedCommand(tools.Symbol, "symbol", "Show a definition, with what it implements and what implements it", `  lean-ctx symbol Store.Get
   lean-ctx symbol --kind struct -p internal/auth token`)
+	s.tool = "ctx_symbol"
 	symbol.Flags().StringVar(&s.request.Kind, "kind", "", "one of "+strings.Join(navigate.Kinds, ", "))
 
 	callers, c := namedCommand(tools.Callers, "callers", "List the calls of a function, or the uses of a type", `  lean-ctx callers Store.Close
@@ -38,7 +40,7 @@ func graphCommands() []*cobra.Command {
 }
 
 func namedCommand(query graphQuery, name, short, example string) (*cobra.Command, *graphCommand) {
-	g := &graphCommand{}
+	g := &graphCommand{tool: "ctx_callgraph"}
 	cmd := &cobra.Command{
 		Use:     name + " NAME",
 		Short:   short,
@@ -54,7 +56,7 @@ func namedCommand(query graphQuery, name, short, example string) (*cobra.Command
 }
 
 func impactCommand() *cobra.Command {
-	g := &graphCommand{}
+	g := &graphCommand{tool: "ctx_impact"}
 	cmd := &cobra.Command{
 		Use:   "impact [PATH | NAME]",
 		Short: "List what a change affects and the tests to run; by default, of the uncommitted changes",
@@ -96,7 +98,7 @@ func (g *graphCommand) listFlags(cmd *cobra.Command, depth int) {
 func (g *graphCommand) run(ctx context.Context, query graphQuery) error {
 	return inProject(ctx, g.request.Path, func(ctx context.Context, env *tools.Env, abs string) error {
 		g.request.Path = abs
-		answer, err := query(ctx, env, g.request)
+		found, err := query(ctx, env, g.request)
 		switch {
 		case errors.Is(err, navigate.ErrNotFound):
 			fmt.Fprintln(os.Stderr, "lean-ctx:", err)
@@ -104,8 +106,8 @@ func (g *graphCommand) run(ctx context.Context, query graphQuery) error {
 		case err != nil:
 			return err
 		case g.asJSON:
-			return printJSON(answer.Data)
+			return answerJSON(env, g.tool, found.Data)
 		}
-		return printText(answer.Text)
+		return answer(env, g.tool, found.Text)
 	})
 }

@@ -168,8 +168,8 @@ func (g *grepRun) report(cmd *cobra.Command, pattern *regex.Pattern, sources []g
 	if counts != nil {
 		err = inProject(cmd.Context(), "", func(ctx context.Context, env *tools.Env, _ string) error {
 			grouped := tools.GroupedSearch{Pattern: pattern, Options: g.search, Limit: g.limit}
-			answer, err := grouped.Show(ctx, env, counts, "raise --limit, or use --compact=false")
-			return cmp.Or(err, printText(answer.Text))
+			shown, err := grouped.Show(ctx, env, counts, "raise --limit, or use --compact=false")
+			return cmp.Or(err, answer(env, "ctx_search", shown.Text, shown.Sources...))
 		})
 	}
 	return cmp.Or(err, out.finish(), g.status())

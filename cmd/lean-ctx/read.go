@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/leanctx/lean-ctx/internal/engine"
+	"github.com/leanctx/lean-ctx/internal/savings"
 	"github.com/leanctx/lean-ctx/internal/tools"
 	"github.com/leanctx/lean-ctx/readers"
 )
@@ -67,7 +68,7 @@ With LEAN_CTX_SESSION set to a conversation's name, a re-read gives only what ha
 			}
 			return nearFile(cmd.Context(), paths[0], func(ctx context.Context, env *tools.Env) error {
 				if q.Mode == readers.Raw && !isTerminal(os.Stdout) {
-					return printBytes(ctx, env.UserFiles(), paths)
+					return printBytes(ctx, env, paths)
 				}
 				out, readErr := tools.Read(ctx, env, env.UserFiles(), paths, q)
 				if out.Text != "" && !strings.HasSuffix(out.Text, "\n") && isTerminal(os.Stdout) {
@@ -76,6 +77,7 @@ With LEAN_CTX_SESSION set to a conversation's name, a re-read gives only what ha
 				if _, err := os.Stdout.WriteString(out.Text); err != nil {
 					return err
 				}
+				record(env, "ctx_read", out)
 				return readErr
 			})
 		},
@@ -90,7 +92,9 @@ With LEAN_CTX_SESSION set to a conversation's name, a re-read gives only what ha
 }
 
 // printBytes is for programs, so it neither redacts nor frames.
-func printBytes(ctx context.Context, files tools.Files, paths []string) error {
+func printBytes(ctx context.Context, env *tools.Env, paths []string) error {
+	files, call := env.UserFiles(), savings.Call{Tool: "ctx_read", Request: request()}
+	defer func() { env.Record(call) }()
 	for _, path := range paths {
 		f, err := files.Open(ctx, path)
 		if err == nil {
@@ -99,6 +103,7 @@ func printBytes(ctx context.Context, files tools.Files, paths []string) error {
 		if err != nil {
 			return err
 		}
+		call.Unchanged, call.Sources = call.Unchanged+int64(len(f.Text)), append(call.Sources, tools.SourceOf(f, "", savings.Whole))
 	}
 	return nil
 }
@@ -117,9 +122,10 @@ func outlineCommand() *cobra.Command {
 				switch {
 				case err != nil:
 				case asJSON:
-					err = printJSON(o.Data())
+					err = answerJSON(env, "ctx_outline", o.Data())
 				default:
-					err = printText(o.String())
+					text := o.String()
+					err = answer(env, "ctx_outline", text, o.Sources(text)...)
 				}
 				if err == nil && o.Empty() {
 					return exitCode(1)
@@ -148,7 +154,7 @@ func diffCommand() *cobra.Command {
 						return err
 					}
 				}
-				return printText(fmt.Sprintf("diff %s %s\n%s", args[0], args[1], readers.Compare(files[0], files[1])))
+				return answer(env, "diff", fmt.Sprintf("diff %s %s\n%s", args[0], args[1], readers.Compare(files[0], files[1])))
 			})
 		},
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/leanctx/lean-ctx/index/walk"
+	"github.com/leanctx/lean-ctx/internal/savings"
 	"github.com/leanctx/lean-ctx/internal/tools"
 	"github.com/leanctx/lean-ctx/retrieval/deps"
 	"github.com/leanctx/lean-ctx/retrieval/find"
@@ -117,12 +118,16 @@ func findCommand() *cobra.Command {
 				end = "\x00"
 			}
 			var result outcome
+			call := savings.Call{Tool: "ctx_glob"}
 			out := bufio.NewWriterSize(os.Stdout, outputBuffer)
 			for _, folder := range orCurrent(args) {
 				for _, path := range finder.Find(result.list(cmd, folder, options)) {
-					_, _ = out.WriteString(prefixOf(folder) + path + end) // Flush reports it
-					result.found = true
+					n, _ := out.WriteString(prefixOf(folder) + path + end) // Flush reports it
+					result.found, call.Unchanged = true, call.Unchanged+int64(n)
 				}
+			}
+			if isTerminal(os.Stdout) {
+				recordAlone(nil, call)
 			}
 			return cmp.Or(out.Flush(), result.status())
 		},
@@ -156,7 +161,9 @@ func lsCommand() *cobra.Command {
 			}
 			result := outcome{found: true}
 			nodes, hidden := find.Tree(new(find.Finder).Find(result.list(cmd, orCurrent(args)[0], options)), depth, all)
-			err := printText(strings.Join(tools.TreeLines(nodes), "\n"))
+			text := strings.Join(tools.TreeLines(nodes), "\n")
+			err := printText(text)
+			recordAlone(nil, savings.Call{Tool: "ctx_tree", Text: text})
 			if hidden > 0 {
 				fmt.Fprintf(os.Stderr, "[%d hidden: use --all]\n", hidden)
 			}

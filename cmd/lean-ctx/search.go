@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +42,10 @@ func composeCommand() *cobra.Command {
 			}
 			return inProject(cmd.Context(), path, func(ctx context.Context, env *tools.Env, abs string) error {
 				text, err := tools.Compose(ctx, env, task, abs, budget)
-				return cmp.Or(err, printText(text))
+				if err != nil {
+					return err
+				}
+				return answer(env, "ctx_compose", text)
 			})
 		},
 	}
@@ -84,9 +86,9 @@ func semanticSearchCommand() *cobra.Command {
 					return err
 				}
 				if asJSON {
-					return printJSON(jsonHits(result))
+					return answerJSON(env, "ctx_semantic_search", jsonHits(result))
 				}
-				return printText(compose.List(result, 0))
+				return answer(env, "ctx_semantic_search", compose.List(result, 0))
 			})
 		},
 	}

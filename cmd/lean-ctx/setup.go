@@ -194,7 +194,14 @@ func hookCommand() *cobra.Command {
 		}),
 	}, &cobra.Command{
 		Use: "run COMMAND...", Short: "Run a wrapped program", Example: "  lean-ctx hook run -- go test ./...", Args: cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error { return finishRun(shell.Hooked(args, shellEnv)) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			var env shell.Env
+			exit, usage, err := shell.Hooked(args, func() (_ shell.Env, err error) {
+				env, err = shellEnv()
+				return env, err
+			})
+			return finishRun(env.Settings, exit, usage, err)
+		},
 	})
 	return cmd
 }

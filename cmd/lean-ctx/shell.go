@@ -12,6 +12,7 @@ import (
 	"github.com/leanctx/lean-ctx/internal/config"
 	"github.com/leanctx/lean-ctx/internal/handles"
 	"github.com/leanctx/lean-ctx/internal/jail"
+	"github.com/leanctx/lean-ctx/internal/savings"
 	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/internal/shell"
 )
@@ -70,15 +71,19 @@ func runCommand(mode shell.Mode, cmd *cobra.Command) *cobra.Command {
 		}
 		env, err := shellEnv()
 		if err != nil {
-			return finishRun(shell.ExitRefused, shell.Usage{}, fmt.Errorf("%w\nNothing runs until the settings are mended", err))
+			return finishRun(nil, shell.ExitRefused, shell.Usage{}, fmt.Errorf("%w\nNothing runs until the settings are mended", err))
 		}
-		return finishRun(shell.Foreground(env, args, mode))
+		exit, usage, err := shell.Foreground(env, args, mode)
+		return finishRun(env.Settings, exit, usage, err)
 	}
 	return cmd
 }
 
 // finishRun is where every command that was run from the command line or the shell hook ends.
-func finishRun(exit int, _ shell.Usage, err error) error {
+func finishRun(settings *config.Settings, exit int, usage shell.Usage, err error) error {
+	if err == nil {
+		recordAlone(settings, savings.Call{Tool: "shell", Text: usage.Delivered, Unchanged: usage.Unchanged, Sources: []savings.Source{usage.Source()}})
+	}
 	if _, refused := errors.AsType[*shell.Refusal](err); refused {
 		fmt.Fprintln(os.Stderr, err)
 	} else if err != nil {

@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -13,6 +14,7 @@ import (
 	"github.com/leanctx/lean-ctx/internal/config"
 	"github.com/leanctx/lean-ctx/internal/handles"
 	"github.com/leanctx/lean-ctx/internal/jail"
+	"github.com/leanctx/lean-ctx/internal/savings"
 	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/internal/tools"
 	"github.com/leanctx/lean-ctx/retrieval"
@@ -198,32 +200,45 @@ type Call struct {
 	MaxBytes int
 }
 
-// Call runs a tool.
+// Call runs a tool, and records its answer or its error in the ledger.
 func (e *Engine) Call(ctx context.Context, call Call) (out tools.Output, err error) {
 	tool, err := tools.Find(call.Tool)
 	if err != nil {
 		return out, err
 	}
+	err = e.Use(ctx, func(ctx context.Context, env *tools.Env) (err error) {
+		env.Caller, env.MaxBytes = call.Caller, call.MaxBytes
+		out, err = e.run(ctx, env, tool, call.Args)
+		out.Text = env.Redactor.Redact(out.Text)
+		request, _ := json.Marshal(call.Args) // only counted
+		answer := savings.Call{Tool: tool.Name, Request: string(request), Text: out.Text, Sources: out.Sources}
+		if err != nil {
+			err = redactedError{env.Redactor.Redact(err.Error()), err}
+			answer.Text, answer.Sources = err.Error(), nil
+		}
+		env.Record(answer)
+		return err
+	})
+	return out, err
+}
+
+func (e *Engine) run(ctx context.Context, env *tools.Env, tool *tools.Tool, raw map[string]any) (out tools.Output, err error) {
 	switch {
 	case tool.Gate == tools.Write && !e.options.AllowWrite:
 		return out, fmt.Errorf("%w: %s needs AllowWrite", ErrNotPermitted, tool.Name)
 	case tool.Gate == tools.Exec && !e.options.AllowExec:
 		return out, fmt.Errorf("%w: %s needs AllowExec", ErrNotPermitted, tool.Name)
 	}
-	args, err := tool.Check(call.Args)
+	args, err := tool.Check(raw)
 	if err != nil {
 		return out, err
 	}
-	err = e.Use(ctx, func(ctx context.Context, env *tools.Env) (err error) {
-		env.Caller, env.MaxBytes = call.Caller, call.MaxBytes
-		out, err = tool.Run(ctx, env, args)
-		out.Text = env.Redactor.Redact(out.Text)
-		if err != nil {
-			return redactedError{env.Redactor.Redact(err.Error()), err}
-		}
-		return nil
-	})
-	return out, err
+	return tool.Run(ctx, env, args)
+}
+
+// Record adds to the ledger an answer that did not come from Call.
+func (e *Engine) Record(ctx context.Context, call savings.Call) {
+	_ = e.Use(ctx, func(_ context.Context, env *tools.Env) error { env.Record(call); return nil })
 }
 
 type redactedError struct {

@@ -27,6 +27,7 @@ type Options struct {
 type Server struct {
 	mcp     *server.MCPServer
 	options Options
+	charged sync.Map // by session
 
 	mu     sync.Mutex
 	engine *engine.Engine
@@ -38,6 +39,7 @@ func New(options Options) *Server {
 	hooks := new(server.Hooks)
 	// Clients of the 2026 protocol make no handshake, but all list the tools.
 	hooks.AddAfterListTools(func(context.Context, any, *mcp.ListToolsRequest, *mcp.ListToolsResult) { s.start() })
+	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, _ *mcp.ListToolsResult) { s.charge(ctx, true) })
 	hooks.AddAfterInitialize(func(context.Context, any, *mcp.InitializeRequest, *mcp.InitializeResult) { s.start() })
 	s.mcp = server.NewMCPServer("lean-ctx", options.Version,
 		server.WithToolCapabilities(false), server.WithInstructions(tools.Instructions), server.WithHooks(hooks))
@@ -89,6 +91,7 @@ func (s *Server) Close() {
 }
 
 func (s *Server) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	s.charge(ctx, false)
 	client := clientOf(ctx)
 	e, ask, err := s.engineFor(client, request)
 	if ask != nil {

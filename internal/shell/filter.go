@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/leanctx/lean-ctx/internal/handles"
+	"github.com/leanctx/lean-ctx/internal/savings"
 	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/internal/shell/compress"
 	"github.com/leanctx/lean-ctx/internal/textfile"
@@ -15,10 +16,20 @@ import (
 
 // Usage is what a run did to a command's output, for the savings ledger.
 type Usage struct {
-	Program             string   // the first whose output was shown; never its arguments
-	Baseline, Delivered string   // the output that was shortened, before and after
-	Unchanged           int64    // the bytes that passed as they were, where they could be counted
-	Handles             []string // opening one of these undoes the saving
+	Commands            string // those whose output was shown, without wrappers or variables
+	Program             string // the first of them, if it is well known
+	Baseline, Delivered string // the output that was shortened, before and after
+	Unchanged           int64  // the bytes that passed as they were, where they could be counted
+	Raw                 bool   // compression was off
+}
+
+// Source is the plain output that the run stands for.
+func (u Usage) Source() savings.Source {
+	source := savings.Source{Kind: savings.FromCommand, Key: u.Commands, Program: u.Program, Text: u.Baseline, Shown: u.Delivered, Form: savings.Compressed}
+	if u.Raw && u.Baseline == "" {
+		source.Form = savings.Whole
+	}
+	return source
 }
 
 // A filter turns what a command printed into what its reader gets.
@@ -37,9 +48,7 @@ const running = -1
 
 func newFilter(commands [][]string, env Env, opener string) *filter {
 	f := &filter{commands: commands, secrets: env.Redactor, handles: env.Handles, opener: opener}
-	if len(commands) > 0 {
-		f.usage.Program = program(commands[0])
-	}
+	f.usage = Usage{Commands: fmt.Sprint(commands), Program: wellKnown(commands)}
 	if !excluded(commands, env.Settings.Shell.Excluded) && !compress.Verbatim(commands) {
 		f.level, _ = compress.ParseLevel(env.Settings.Compression) // Load has checked it
 	}
@@ -62,7 +71,7 @@ func excluded(commands [][]string, entries []string) bool {
 // apply redacts and compresses both streams, and cuts each to about limit bytes unless limit is 0.
 func (f *filter) apply(stdout, stderr string, exit, limit int) (string, string) {
 	stdout, stderr = f.secrets.Redact(stdout), f.secrets.Redact(stderr)
-	if f.level != compress.Off || limit > 0 {
+	if f.usage.Raw = f.level == compress.Off; !f.usage.Raw || limit > 0 {
 		full := compress.Input{Commands: f.commands, Stdout: decode(stdout), Stderr: decode(stderr), Exit: exit, Level: f.level}
 		if short, ok := f.shorten(full, limit); ok {
 			return short.Stdout, short.Stderr
@@ -77,10 +86,9 @@ func (f *filter) shorten(full compress.Input, limit int) (short compress.Result,
 	short = compress.Result{Stdout: cut(compressed.Stdout, limit, f.focus), Stderr: cut(compressed.Stderr, limit, f.focus), Dropped: compressed.Dropped}
 	wasCut := short != compressed
 	baseline := full.Stdout + full.Stderr
-	handle := ""
 	if short.Dropped || wasCut {
-		var err error
-		if handle, err = f.handles.Put(baseline); err != nil && !wasCut {
+		handle, err := f.handles.Put(baseline)
+		if err != nil && !wasCut {
 			return short, false // an omission that cannot be undone is worse than noise
 		}
 		note := fmt.Sprintf("[full output: %s %s]\n", f.opener, handle)
@@ -102,9 +110,6 @@ func (f *filter) shorten(full compress.Input, limit int) (short compress.Result,
 	default:
 		f.usage.Baseline += baseline
 		f.usage.Delivered += delivered
-		if handle != "" {
-			f.usage.Handles = append(f.usage.Handles, handle)
-		}
 	}
 	return short, true
 }

@@ -120,7 +120,7 @@ func (j *job) result(id string) Result {
 	text, _ := j.output.take(result.Job == "")
 	output, _ := j.filter.apply(hideSecretMatches(readable(text, size), j.searched), "", exit, j.limit)
 	result.Output, result.Usage = decode(output), j.filter.usage
-	j.filter.usage = Usage{Program: result.Usage.Program}
+	j.filter.usage = Usage{Commands: result.Usage.Commands, Program: result.Usage.Program}
 	return result
 }
 

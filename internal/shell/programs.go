@@ -1,5 +1,41 @@
 package shell
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/leanctx/lean-ctx/internal/shell/compress"
+)
+
+// wellKnown names the first command's program if it is among tools. Any other name may be private.
+func wellKnown(commands [][]string) string {
+	if len(commands) == 0 {
+		return ""
+	}
+	for name := range strings.FieldsSeq(tools) {
+		if name == program(commands[0]) || name == unversioned(program(commands[0])) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Classify names the well-known program of a command line whose output could
+// be compressed, or else reports whether the line runs lean-ctx already.
+func Classify(line string) (name string, wrapped bool) {
+	s, err := parse(line)
+	if err != nil {
+		return "", false
+	}
+	if slices.ContainsFunc(s.calls, func(c call) bool { return program(c.argv) == "lean-ctx" }) {
+		return "", true
+	}
+	if commands := s.shown(); !compress.Verbatim(commands) && !slices.ContainsFunc(commands, interactive) {
+		name = wellKnown(commands)
+	}
+	return name, false
+}
+
 // tools are the allowed programs whose output may be worth compressing. The shell hook wraps these.
 const tools = `
 git gh glab hg jj svn pre-commit

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/leanctx/lean-ctx/internal/savings"
 )
 
 func runExpand(_ context.Context, env *Env, args Args) (Output, error) {
@@ -44,7 +46,11 @@ func runExpand(_ context.Context, env *Env, args Args) (Output, error) {
 	if out.Len() == 0 {
 		return Output{Text: fmt.Sprintf("No match in lines %d-%d.", first, last)}, nil
 	}
-	return Output{Text: pageFrom(out.String(), args.Int("offset"), env.MaxBytes)}, nil
+	source := savings.Source{Kind: savings.FromHandle, Key: id, Shown: pageFrom(out.String(), args.Int("offset"), env.MaxBytes), Form: savings.Part}
+	if source.Shown == text {
+		source.Form = savings.Whole
+	}
+	return Output{Text: source.Shown, Sources: []savings.Source{source}}, nil
 }
 
 // pageFrom returns what fits of text after offset. It counts bytes, so that even one huge line can be read to its end.

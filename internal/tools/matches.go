@@ -9,6 +9,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/leanctx/lean-ctx/index"
+	"github.com/leanctx/lean-ctx/internal/savings"
 	"github.com/leanctx/lean-ctx/retrieval/grep"
 	"github.com/leanctx/lean-ctx/retrieval/grep/regex"
 )
@@ -67,7 +68,8 @@ func (s *GroupedSearch) Show(ctx context.Context, env *Env, counts []grep.Result
 		}
 	}
 	s.notes.addCount(left, "more match", "in "+countOf(filesLeft, "file")+": "+hint)
-	return Output{Text: s.notes.after(lines), Sources: []Source{{Kind: FromSearch, Text: plain.String(), Form: Compressed}}}, ctx.Err()
+	text := s.notes.after(lines)
+	return Output{Text: text, Sources: []savings.Source{{Kind: savings.FromSearch, Text: plain.String(), Shown: text, Form: savings.Compressed}}}, ctx.Err()
 }
 
 // views searches the first files again, for their share of the lines.

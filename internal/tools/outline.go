@@ -14,6 +14,7 @@ import (
 	"github.com/leanctx/lean-ctx/index"
 	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/index/walk"
+	"github.com/leanctx/lean-ctx/internal/savings"
 	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/readers"
 )
@@ -43,7 +44,7 @@ func outlineTool() *Tool {
 			if env.MaxBytes > 0 {
 				text, err = env.reader().Clip(text, env.MaxBytes)
 			}
-			return Output{Text: text, Sources: o.sources}, err
+			return Output{Text: text, Sources: o.Sources(text)}, err
 		},
 	}
 }
@@ -57,8 +58,9 @@ type Outlines struct {
 	Truncated bool              `json:"truncated"`
 	Files     []readers.Outline `json:"files"`
 
-	notes   string
-	sources []Source
+	notes    string
+	file     *readers.File // unless it is a folder
+	filtered bool
 }
 
 // Outline lists the definitions at a path.
@@ -78,7 +80,7 @@ func Outline(ctx context.Context, env *Env, files Files, path string, filter rea
 	if err != nil {
 		return nil, err
 	}
-	o := &Outlines{sources: []Source{{Kind: FromFile, Key: f.Abs, Text: f.Text, Form: Compressed}}}
+	o := &Outlines{file: f, filtered: filter != readers.Filter{}}
 	return o, env.Project.Stored(func(snapshot *index.Snapshot) error {
 		o.Files = []readers.Outline{readers.OutlineOf(f, filter, snapshot)}
 		return nil
@@ -125,6 +127,17 @@ func outlineFolder(ctx context.Context, env *Env, files Files, dir string, filte
 	}
 	o.Files = append([]readers.Outline{}, slices.DeleteFunc(o.Files, func(file readers.Outline) bool { return len(file.Symbols) == 0 })...)
 	return o, err
+}
+
+// Sources says what the text of an outline stands for. Only a file's whole outline takes the place of reading it.
+func (o *Outlines) Sources(shown string) []savings.Source {
+	switch {
+	case o.file == nil:
+		return nil
+	case o.filtered || o.Empty():
+		return []savings.Source{SourceOf(o.file, shown, savings.Part)}
+	}
+	return []savings.Source{SourceOf(o.file, shown, savings.Compressed)}
 }
 
 // Data is what to encode as JSON.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/internal/config"
+	"github.com/leanctx/lean-ctx/internal/savings"
 	"github.com/leanctx/lean-ctx/readers"
 )
 
@@ -182,11 +183,17 @@ func readOne(ctx context.Context, env *Env, files Files, name string, q readers.
 	return f, view, err
 }
 
-var viewForms = [...]Form{readers.Whole: Whole, readers.Compressed: Compressed, readers.Part: Part, readers.Known: Known}
+var viewForms = [...]savings.Form{readers.Whole: savings.Whole, readers.Compressed: savings.Compressed, readers.Part: savings.Part, readers.Known: savings.Known}
 
 // addView notes which file a view stands for. Mode is that of the last.
 func (o *Output) addView(f *readers.File, view readers.View) {
-	if o.Mode = string(view.Mode); f.Abs != "" {
-		o.Sources = append(o.Sources, Source{Kind: FromFile, Key: f.Abs, Text: f.Text, Form: viewForms[view.Form]})
+	o.Mode, o.Sources = string(view.Mode), append(o.Sources, SourceOf(f, view.Text, viewForms[view.Form]))
+}
+
+// SourceOf is the file or handle that some text shows.
+func SourceOf(f *readers.File, shown string, form savings.Form) savings.Source {
+	if f.Abs == "" {
+		return savings.Source{Kind: savings.FromHandle, Key: f.Path, Shown: shown, Form: form}
 	}
+	return savings.Source{Kind: savings.FromFile, Key: f.Abs, Text: f.Text, Shown: shown, Form: form}
 }

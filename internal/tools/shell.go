@@ -80,7 +80,7 @@ func runShell(ctx context.Context, env *Env, args Args) (Output, error) {
 	switch {
 	case job != "" && args.String("background_action") == "cancel":
 		result, err = env.runner.Cancel(job)
-		out := commandOutput(command, result)
+		out := commandOutput(result)
 		out.Failed = false // it ended as it was asked to
 		return out, err
 	case job != "":
@@ -96,7 +96,7 @@ func runShell(ctx context.Context, env *Env, args Args) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	return commandOutput(command, result), nil
+	return commandOutput(result), nil
 }
 
 // duration does not overflow, so that the runner can refuse a timeout that is too long.
@@ -117,7 +117,7 @@ func variables(object map[string]any) map[string]string {
 	return values
 }
 
-func commandOutput(command string, result shell.Result) Output {
+func commandOutput(result shell.Result) Output {
 	status := ""
 	switch {
 	case result.Job != "":
@@ -131,8 +131,8 @@ func commandOutput(command string, result shell.Result) Output {
 		status = "\n" + status
 	}
 	out := Output{Text: result.Output + status, Failed: result.Exit != 0}
-	if result.Usage.Baseline != "" {
-		out.Sources = []Source{{Kind: FromCommand, Key: command, Text: result.Usage.Baseline + status, Form: Compressed}}
+	if result.Job == "" || result.Usage.Baseline != "" {
+		out.Sources = append(out.Sources, result.Usage.Source())
 	}
 	return out
 }
@@ -152,7 +152,7 @@ func runExecute(ctx context.Context, env *Env, args Args) (out Output, err error
 		if err != nil && (len(codes) == 1 || ctx.Err() != nil) {
 			return out, err
 		}
-		one := commandOutput(code.Text, result)
+		one := commandOutput(result)
 		if err != nil { // what has run already must still be reported
 			one = Output{Text: err.Error(), Failed: true}
 		}
