@@ -1,6 +1,7 @@
 package embed
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -13,9 +14,9 @@ import (
 type Entry struct {
 	Stem string
 	Row  Sum
-	// Joined keeps a compound such as "readfil" out of other stems' neighbors,
-	// where it would crowd out synonyms and match nothing that its parts do not.
-	Joined bool
+	// Handicap is taken off the stem's cosine when other stems' neighbors are
+	// chosen. At 1 or more, it is nobody's neighbor.
+	Handicap float32
 }
 
 // Encode returns a model file, as model.go lays it out. The stems must be distinct.
@@ -55,21 +56,27 @@ func Encode(entries []Entry) ([]byte, error) {
 
 func encodeNeighbors(entries []Entry, rows []Vector) (out []byte) {
 	type neighbor struct {
-		id     uint16
-		cosine float32
+		id            uint16
+		cosine, merit float32
 	}
-	cosines := make([]float32, len(rows))
+	// Read apart from the entries, these stay in the processor's cache.
+	handicaps, cosines := make([]float32, len(rows)), make([]float32, len(rows))
+	for id := range entries {
+		handicaps[id] = entries[id].Handicap
+	}
 	for id := range rows {
 		Scan(&rows[id], rows, cosines)
 		var nearest [neighborCount]neighbor
 		for other, cosine := range cosines {
-			if cosine <= nearest[neighborCount-1].cosine || other == id || entries[other].Joined {
+			merit := cosine - handicaps[other]
+			if merit <= nearest[neighborCount-1].merit || other == id {
 				continue
 			}
-			at := slices.IndexFunc(nearest[:], func(n neighbor) bool { return cosine > n.cosine })
+			at := slices.IndexFunc(nearest[:], func(n neighbor) bool { return merit > n.merit })
 			copy(nearest[at+1:], nearest[at:])
-			nearest[at] = neighbor{uint16(other), cosine}
+			nearest[at] = neighbor{uint16(other), cosine, merit}
 		}
+		slices.SortStableFunc(nearest[:], func(a, b neighbor) int { return cmp.Compare(b.cosine, a.cosine) })
 		for _, n := range nearest {
 			out = append(binary.LittleEndian.AppendUint16(out, n.id), uint8(min(n.cosine, 1)*math.MaxUint8+0.5))
 		}

@@ -9,13 +9,15 @@ import (
 	"testing"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/leanctx/lean-ctx/index/terms"
 )
 
 func randomModel(t testing.TB, n int) ([]Entry, []byte) {
 	r := rand.New(rand.NewPCG(5, uint64(n)))
 	entries := make([]Entry, n)
 	for i := range entries {
-		entries[i] = Entry{Stem: "stem" + strconv.Itoa(i), Row: randomSum(r), Joined: i%7 == 0}
+		entries[i] = Entry{Stem: "stem" + strconv.Itoa(i), Row: randomSum(r), Handicap: []float32{0, 0.03, 0, 1}[i%4]}
 	}
 	data, err := Encode(entries)
 	if err != nil {
@@ -53,11 +55,14 @@ func TestLoadReturnsWhatWasEncoded(t *testing.T) {
 
 func checkNeighbors(t *testing.T, m *Model, entries []Entry, id uint16) {
 	var got, want []uint16
+	merit := func(other uint16) float32 { return m.Similarity(id, other) - entries[other].Handicap }
 	for other := range uint16(len(entries)) {
-		if other != id && !entries[other].Joined && m.Similarity(id, other) > 0.5/255 {
+		if other != id && merit(other) > 0 && m.Similarity(id, other) > 0.5/255 {
 			want = append(want, other)
 		}
 	}
+	slices.SortStableFunc(want, func(a, b uint16) int { return cmp.Compare(merit(b), merit(a)) })
+	want = want[:min(len(want), neighborCount)]
 	slices.SortStableFunc(want, func(a, b uint16) int { return cmp.Compare(m.Similarity(id, b), m.Similarity(id, a)) })
 	for other, cosine := range m.Neighbors(id) {
 		got = append(got, other)
@@ -65,7 +70,7 @@ func checkNeighbors(t *testing.T, m *Model, entries []Entry, id uint16) {
 			t.Errorf("neighbor %d of %d has cosine %f, want %f", other, id, cosine, m.Similarity(id, other))
 		}
 	}
-	if want = want[:min(len(want), neighborCount)]; !slices.Equal(got, want) {
+	if !slices.Equal(got, want) {
 		t.Errorf("neighbors of %d are %v, want %v", id, got, want)
 	}
 }
@@ -100,6 +105,20 @@ func TestBuiltinIsWholeAndSmall(t *testing.T) {
 	for id := range uint16(m.Len()) {
 		if got, ok := m.ID(m.Stem(id)); !ok || got != id {
 			t.Fatalf("ID(%q) = %d, %t, want %d", m.Stem(id), got, ok, id)
+		}
+	}
+}
+
+func TestBuiltinKnowsEverydayWords(t *testing.T) {
+	m := Builtin()
+	for word, want := range map[string]string{"folder": "directory", "remember": "cache", "tidy": "clean", "erase": "delete"} {
+		id, ok := m.ID(terms.Split(word)[0].Stem)
+		var near []string
+		for other := range m.Neighbors(id) {
+			near = append(near, m.Stem(other))
+		}
+		if !ok || !slices.Contains(near, terms.Split(want)[0].Stem) {
+			t.Errorf("the neighbors of %q are %v, without %q", word, near, want)
 		}
 	}
 }
