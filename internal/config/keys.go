@@ -14,8 +14,8 @@ type Key struct {
 	Env     string   // the variable that overrides it, if any
 	Choices []string // the values allowed, if they are limited
 	Open    bool     // a project may set it without trust
+	Safe    any      // the one value that an untrusted project may give a key that is not open
 
-	safe  any                // the one value that an untrusted project may give a key that is not open
 	adds  bool               // a list that each source adds to, and none replaces
 	paths bool               // a list of paths, so that its variable may be split at colons
 	check func(string) error // of a string, or of each string in a list
@@ -33,7 +33,7 @@ var Keys = []Key{
 	{Name: "compression_level", Env: "LEAN_CTX_COMPRESSION", Choices: Levels, Open: true,
 		Doc:   "How densely command output is compressed.",
 		field: func(s *Settings, _ string) any { return &s.Compression }},
-	{Name: "tool_profile", Env: "LEAN_CTX_TOOL_PROFILE", Choices: ToolProfiles, safe: "minimal",
+	{Name: "tool_profile", Env: "LEAN_CTX_TOOL_PROFILE", Choices: ToolProfiles, Safe: "minimal",
 		Doc:   "Which tools the MCP server lists.",
 		field: func(s *Settings, _ string) any { return &s.ToolProfile }},
 	{Name: "profile", Env: "LEAN_CTX_PROFILE", Open: true,
@@ -57,16 +57,16 @@ var Keys = []Key{
 	{Name: "excluded_commands", adds: true, Open: true,
 		Doc:   `Commands that run uncompressed, such as "make" or "git log". They are not blocked.`,
 		field: func(s *Settings, _ string) any { return &s.Shell.Excluded }},
-	{Name: "shell_strict_mode", safe: true,
+	{Name: "shell_strict_mode", Safe: true,
 		Doc:   "Also refuse $(...), backticks and <(...).",
 		field: func(s *Settings, _ string) any { return &s.Shell.Strict }},
-	{Name: "shell_security", Env: "LEAN_CTX_SHELL_SECURITY", Choices: []string{"enforce", "warn", "off"}, safe: "enforce",
+	{Name: "shell_security", Env: "LEAN_CTX_SHELL_SECURITY", Choices: []string{"enforce", "warn", "off"}, Safe: "enforce",
 		Doc:   "What happens to a command that the allowlist refuses.",
 		field: func(s *Settings, _ string) any { return &s.Shell.Security }},
-	{Name: "shell_activation", Choices: []string{"agents-only", "always", "off"}, safe: "off",
+	{Name: "shell_activation", Choices: []string{"agents-only", "always", "off"}, Safe: "off",
 		Doc:   "When the shell hook compresses.",
 		field: func(s *Settings, _ string) any { return &s.Shell.Activation }},
-	{Name: "savings_ledger", Env: "LEAN_CTX_SAVINGS_LEDGER", safe: false,
+	{Name: "savings_ledger", Env: "LEAN_CTX_SAVINGS_LEDGER", Safe: false,
 		Doc:   "Record token counts in the local ledger.",
 		field: func(s *Settings, _ string) any { return &s.Ledger }},
 	{Name: "model", Env: "LEAN_CTX_MODEL", Open: true,
@@ -78,7 +78,7 @@ var Keys = []Key{
 	{Name: "remote_ca", Env: "LEAN_CTX_REMOTE_CA",
 		Doc:   "A PEM file with the certificate authority of those nodes.",
 		field: func(s *Settings, _ string) any { return &s.RemoteCA }},
-	{Name: "secret_detection.enabled", safe: true,
+	{Name: "secret_detection.enabled", Safe: true,
 		Doc:   "Redact secrets in what tools and commands return.",
 		field: func(s *Settings, _ string) any { return &s.SecretDetection.Enabled }},
 	{Name: "secret_detection.custom_patterns", adds: true, Open: true, check: checkRegexp,
@@ -93,7 +93,7 @@ var Keys = []Key{
 	{Name: "index.exclude", adds: true, Open: true, check: checkGlob,
 		Doc:   "Globs of files to leave out of the index.",
 		field: func(s *Settings, _ string) any { return &s.Index.Exclude }},
-	{Name: "index.respect_gitignore", safe: true,
+	{Name: "index.respect_gitignore", Safe: true,
 		Doc:   "Leave out what git ignores.",
 		field: func(s *Settings, _ string) any { return &s.Index.RespectGitignore }},
 	{Name: "embedder.provider", Choices: []string{"", "ollama", "openai"},

@@ -95,7 +95,7 @@ func (s *Settings) apply(path string, data []byte, trusted bool) error {
 			return fmt.Errorf("%s: %w", place, err)
 		}
 		target := s
-		if !trusted && !k.Open && entry.Value != k.safe {
+		if !trusted && !k.Open && entry.Value != k.Safe {
 			s.Untrusted = append(s.Untrusted, k.name())
 			target = Default() // still checked, so that trusting the file holds no surprise
 		}
