@@ -72,6 +72,7 @@ This is not "lean-ctx tools", which chooses the MCP tools that your agent sees.`
 		Use: "list", Short: "List the context profiles", Example: "  lean-ctx profile list", Args: cobra.NoArgs, RunE: list,
 	}, &cobra.Command{
 		Use: "show [NAME]", Short: "Show a profile, or the active one", Example: "  lean-ctx profile show hotfix", Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeProfile,
 		RunE: withSettings(func(s *config.Settings, args []string) error {
 			return printProfiles(s, append(args, s.ProfileName)[:1])
 		}),
@@ -80,10 +81,12 @@ This is not "lean-ctx tools", which chooses the MCP tools that your agent sees.`
 		RunE: func(*cobra.Command, []string) error { return showSettings("profile") },
 	}, &cobra.Command{
 		Use: "diff NAME NAME", Short: "Compare two profiles", Example: "  lean-ctx profile diff coder review", Args: cobra.ExactArgs(2),
-		RunE: withSettings(printProfiles),
+		ValidArgsFunction: completeProfile,
+		RunE:              withSettings(printProfiles),
 	}, &cobra.Command{
 		Use: "set NAME", Short: "Make a profile the active one", Example: "  lean-ctx profile set exploration", Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error { return setAndShow("profile", args[0]) },
+		ValidArgsFunction: completeProfile,
+		RunE:              func(_ *cobra.Command, args []string) error { return setAndShow("profile", args[0]) },
 	}, createProfileCommand())
 	return cmd
 }

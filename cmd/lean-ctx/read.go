@@ -83,6 +83,7 @@ With LEAN_CTX_SESSION set to a conversation's name, a re-read gives only what ha
 		},
 	}
 	cmd.Flags().StringVarP(&mode, "mode", "m", "", "one of the modes above")
+	completeFlag(cmd, "mode", strings.Split(strings.NewReplacer("N-M", "", "[:N-M]", "").Replace(readers.ModeNames), ", ")...)
 	cmd.Flags().StringVar(&q.Task, "task", "", "what to look for in the file")
 	cmd.Flags().BoolVar(&q.Fresh, "fresh", false, "send the text even if this session has had it")
 	cmd.Flags().BoolVar(&q.Fresh, "no-cache", false, "the same as --fresh")

@@ -15,6 +15,9 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "lean-ctx",
 		Short: "The search and context engine for AI coding agents",
+		Long: `The search and context engine for AI coding agents. Ask in plain English, and get the right code in the first answer.
+The index builds itself and stays fresh. The exit status is 1 when nothing is found, and 2 for an error.`,
+		Args: cobra.NoArgs,
 		Example: `  lean-ctx compose "where are retries capped?"
   lean-ctx setup`,
 		Version:       version,
@@ -44,6 +47,7 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
+	addHelp(root)
 	return root
 }
 

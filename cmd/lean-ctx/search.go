@@ -95,6 +95,7 @@ func semanticSearchCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVarP(&request.Text, "query", "q", "", "the query, in place of an argument")
 	flags.StringVarP((*string)(&request.Mode), "mode", "m", string(retrieval.Hybrid), "hybrid, bm25 or dense")
+	completeFlag(cmd, "mode", string(retrieval.Hybrid), string(retrieval.BM25), string(retrieval.Dense))
 	flags.IntVarP(&request.Limit, "top-k", "k", retrieval.DefaultLimit, "how many hits, up to 100")
 	flags.StringVarP(&path, "path", "p", "", pathUsage)
 	flags.StringSliceVar(&request.Filter.Languages, "lang", nil, "only this language; may be repeated")

@@ -53,6 +53,8 @@ func callCommand() *cobra.Command {
 		Short:   "Run one MCP tool, as an agent would",
 		Example: `  lean-ctx call ctx_compose --json '{"task": "where are retries capped?"}'`,
 		Args:    cobra.ExactArgs(1),
+
+		ValidArgsFunction: completeTool,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			data := []byte(arguments)
 			if file != "" {

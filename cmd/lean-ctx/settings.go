@@ -85,10 +85,12 @@ func configCommand() *cobra.Command {
 	}
 	cmd.AddCommand(show, &cobra.Command{
 		Use: "set KEY VALUE", Short: "Change a setting in the global file, keeping its comments", Example: "  lean-ctx config set shell_strict_mode true", Args: cobra.ExactArgs(2),
-		RunE: func(_ *cobra.Command, args []string) error { return setAndShow(args[0], args[1]) },
+		ValidArgsFunction: completeSetting,
+		RunE:              func(_ *cobra.Command, args []string) error { return setAndShow(args[0], args[1]) },
 	}, &cobra.Command{
 		Use: "unset KEY", Short: "Remove a setting from the global file", Example: "  lean-ctx config unset shell_strict_mode", Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error { return config.Unset(config.UserDirs(), args[0]) },
+		ValidArgsFunction: completeSetting,
+		RunE:              func(_ *cobra.Command, args []string) error { return config.Unset(config.UserDirs(), args[0]) },
 	}, &cobra.Command{
 		Use: "path", Short: "Print the global file's path", Example: `  $EDITOR "$(lean-ctx config path)"`, Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return printText(config.UserDirs().ConfigFile()) },

@@ -115,7 +115,8 @@ func initCommand() *cobra.Command {
 		Example: `  lean-ctx init --agent claude
   lean-ctx init --global
   eval "$(lean-ctx init zsh)"`,
-		Args: cobra.MaximumNArgs(1),
+		ValidArgs: []string{"bash", "zsh", "fish"},
+		Args:      cobra.MaximumNArgs(1),
 		RunE: withSetup(func(cmd *cobra.Command, s setup.Setup, args []string) error {
 			if global {
 				agents = append(agents, setup.Shells)
@@ -131,6 +132,7 @@ func initCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringSliceVar(&agents, "agent", nil, "the agent to connect: "+strings.Join(setup.Agents, ", "))
+	completeFlag(cmd, "agent", setup.Agents...)
 	cmd.Flags().BoolVarP(&global, "global", "g", false, "load the shell hook from your shells' start-up files")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the changes, and make none")
 	return cmd
