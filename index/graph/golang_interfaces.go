@@ -29,11 +29,13 @@ func (g *Graph) signature(method Def) signature {
 	})
 }
 
+var typeMarks = strings.NewReplacer("...", " … ", "*", " * ", "[", " [ ", "]", " ] ", ",", " ")
+
 func typeWords(source string, fields *ast.FieldList) (all [][]string) {
 	for i := 0; fields != nil && i < len(fields.List); i++ {
 		field := fields.List[i]
 		text := strings.ReplaceAll(source[field.Type.Pos()-1:field.Type.End()-1], "interface{}", "any")
-		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("*[] ,", r) })
+		words := strings.Fields(typeMarks.Replace(text))
 		for i, word := range words {
 			words[i] = lastSegment(word)
 		}
@@ -55,6 +57,17 @@ func (g *Graph) fits(method, wanted Def) bool {
 		return a.loose || b.loose || slices.Equal(x, y) || slices.ContainsFunc(slices.Concat(x, y), g.isAlias)
 	}
 	return slices.EqualFunc(a.parameters, b.parameters, alike) && slices.EqualFunc(a.results, b.results, alike)
+}
+
+// mayPromote reports whether a type from outside the project may supply an interface's method, as in "net.Conn.Close".
+func mayPromote(member string, wanted Def) bool {
+	if member == "" { // of the language's own types, only error has a method
+		return wanted.Name == "Error"
+	}
+	if strings.HasPrefix(member, "sync.") {
+		return strings.HasSuffix(strings.ToLower(wanted.Name), "lock")
+	}
+	return wanted.Exported
 }
 
 func (g *Graph) isAlias(name string) bool {
@@ -83,13 +96,18 @@ func standardMethods(name string) []string {
 	return nil
 }
 
-var standardParameters = map[string]int{"Read": 1, "Write": 1, "Seek": 2, "Close": 0, "String": 0, "ServeHTTP": 2}
+// standardShapes counts the parameters and results of the commonest of those methods.
+var standardShapes = map[string][2]int{"Read": {1, 2}, "Write": {1, 2}, "Seek": {2, 2}, "Close": {0, 1}, "String": {0, 1}, "ServeHTTP": {2, 0}}
 
 func (g *Graph) implementsStandard(method Def, called string) bool {
 	wanted, owner := standardMethods(called), g.self(method)
 	return wanted != nil && !slices.ContainsFunc(wanted, func(name string) bool {
 		has := g.member(method.File, owner, name)
-		count, checked := standardParameters[name]
-		return has.form != defined || has.held || checked && len(g.signature(has.defs[0]).parameters) != count
+		if has.form != defined || has.held {
+			return true
+		}
+		s := g.signature(has.defs[0])
+		shape, checked := standardShapes[name]
+		return checked && shape != [2]int{len(s.parameters), len(s.results)}
 	})
 }

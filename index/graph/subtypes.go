@@ -67,7 +67,10 @@ func (g *Graph) isSubtype(sub, super Def) bool {
 		}
 		for _, wanted := range g.interfaceMethods(super) {
 			has := g.member(sub.File, valueOf([]Def{sub}), wanted.Name)
-			if has.form != outside && (has.form != defined || has.held || !g.fits(has.defs[0], wanted)) {
+			if has.form == outside && mayPromote(has.name, wanted) {
+				continue
+			}
+			if has.form != defined || has.held || !g.fits(has.defs[0], wanted) {
 				return false
 			}
 		}
