@@ -12,9 +12,11 @@ import (
 	"time"
 )
 
+// Tokenizer names the encoding that counts every event.
+const Tokenizer = "o200k_base"
+
 const (
 	formatVersion = 1
-	tokenizer     = "o200k_base"
 	// maxLine is several times the longest event.
 	maxLine = 4096
 )
@@ -85,7 +87,7 @@ const (
 
 // seal makes the event the successor of another, and returns its line.
 func (e *Event) seal(seq int64, prev string) []byte {
-	e.Version, e.Tokenizer, e.Seq, e.Prev, e.Hash = formatVersion, tokenizer, seq+1, prev, ""
+	e.Version, e.Tokenizer, e.Seq, e.Prev, e.Hash = formatVersion, Tokenizer, seq+1, prev, ""
 	body, _ := json.Marshal(e) // plain data
 	body = body[:len(body)-1]
 	e.Hash = digest(body)
