@@ -30,14 +30,29 @@ func appendNames(names []uint64, file int, parsed *syntax.File) []uint64 {
 	for name := range parsed.UsedNames() {
 		add(uses, name)
 	}
+	for _, module := range ImportedModules(parsed) {
+		add(imports, module)
+	}
+	return names
+}
+
+// ImportedModules lists the names, as ModuleOf gives them, that a file's imports may stand for.
+func ImportedModules(parsed *syntax.File) (modules []string) {
 	for _, imported := range parsed.Imports {
 		// The last part may be an extension, or a member of the module before it.
 		parts := strings.FieldsFunc(strings.ToLower(imported.Path), func(r rune) bool { return strings.ContainsRune(`/\.:`, r) })
-		for _, part := range parts[max(0, len(parts)-2):] {
-			add(imports, part)
-		}
+		modules = append(modules, parts[max(0, len(parts)-2):]...)
 	}
-	return names
+	return modules
+}
+
+// ModuleOf returns the name by which others import a file, in lower case.
+func ModuleOf(file string) string {
+	module, _, _ := strings.Cut(path.Base(file), ".")
+	if path.Ext(file) == ".go" || module == "index" || module == "__init__" || module == "mod" || module == "init" {
+		module = path.Base(path.Dir(file))
+	}
+	return strings.ToLower(module)
 }
 
 func (s *Snapshot) mentioning(r role, name string, visit func(seg *segment, file int)) {
@@ -71,13 +86,8 @@ func (s *Snapshot) Importers(id FileID) int {
 	if n := cached.Load(); n > 0 {
 		return int(n - 1)
 	}
-	file := s.Path(id)
-	module, _, _ := strings.Cut(path.Base(file), ".")
-	if path.Ext(file) == ".go" || module == "index" || module == "__init__" || module == "mod" || module == "init" {
-		module = path.Base(path.Dir(file))
-	}
 	n := 0
-	s.mentioning(imports, strings.ToLower(module), func(*segment, int) { n++ })
+	s.mentioning(imports, ModuleOf(s.Path(id)), func(*segment, int) { n++ })
 	cached.Store(int32(n + 1))
 	return n
 }

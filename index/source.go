@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// People write source files of a few megabytes; data and generated code that large only drown them.
-	maxSourceBytes = 4 << 20
+	// MaxSourceBytes is the largest file that is indexed. People write source files of a few megabytes;
+	// data and generated code that large only drown them.
+	MaxSourceBytes = 4 << 20
 	maxDataBytes   = 1 << 20
 	// A file made mostly of lines longer than this is a program's output.
 	minifiedLineBytes = 4 << 10
@@ -32,7 +33,7 @@ type source struct {
 }
 
 func readSource(root, path string) source {
-	data, err := readLimited(root+"/"+path, maxSourceBytes)
+	data, err := readLimited(root+"/"+path, MaxSourceBytes)
 	if err == nil {
 		return source{data: data, hash: xxh3.Hash(data)}
 	}

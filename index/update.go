@@ -166,7 +166,7 @@ func (x *Index) parse(ctx context.Context, files []walk.File) ([]manifestEntry, 
 	var mu sync.Mutex
 	done := 0
 	size := func(f walk.File) int {
-		if f.Size > maxSourceBytes {
+		if f.Size > MaxSourceBytes {
 			return 0
 		}
 		return int(f.Size)

@@ -266,6 +266,11 @@ func (w *walker) reasonToSkip(dir folder, marks mark) string {
 
 var dependencyFolders = []string{"node_modules", "bower_components", "jspm_packages", "__pypackages__"}
 
+// InDependencies reports whether a slash-separated path lies in a folder whose name marks installed dependencies.
+func InDependencies(file string) bool {
+	return slices.ContainsFunc(dependencyFolders, func(name string) bool { return strings.Contains("/"+file, "/"+name+"/") })
+}
+
 func (w *worker) skip(rel, reason string) {
 	w.found.Skipped = append(w.found.Skipped, Skip{rel, reason})
 }

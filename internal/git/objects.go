@@ -57,3 +57,17 @@ func Blobs(ctx context.Context, root string, names []string, visit func(i int, d
 		return nil
 	})
 }
+
+// Sizes returns the size of each blob without reading it, or -1 if the repository lacks it.
+func Sizes(ctx context.Context, root string, ids []string) ([]int, error) {
+	lines, err := command{dir: root, args: []string{"cat-file", "--batch-check=%(objectsize)", "--buffer"}, stdin: ids}.records(ctx, '\n')
+	sizes := make([]int, len(lines))
+	for i, line := range lines {
+		if size, err := strconv.Atoi(line); err == nil {
+			sizes[i] = size
+		} else {
+			sizes[i] = -1
+		}
+	}
+	return sizes, err
+}
