@@ -19,13 +19,14 @@ func (e *Engine) Symbol(ctx context.Context, name string) (string, error) {
 
 // ComposeOptions adjust Compose.
 type ComposeOptions struct {
-	Path   string // a folder to search in place of the whole project
-	Budget int    // the most tokens to return; 0 means 1,500
+	Path   string   // a folder to search in place of the whole project
+	Budget int      // the most tokens to return; 0 means 1,500
+	Repos  []string // as in SearchOptions
 }
 
 // Compose answers a question, a task or a pasted error with ranked places, the best code, its callers and its tests.
 func (e *Engine) Compose(ctx context.Context, task string, options ComposeOptions) (string, error) {
-	args := map[string]any{"task": task, "path": options.Path}
+	args := map[string]any{"task": task, "path": options.Path, "repos": options.Repos}
 	if options.Budget != 0 {
 		args["budget"] = options.Budget
 	}
@@ -49,6 +50,7 @@ type SearchOptions struct {
 	Mode      SearchMode
 	Languages []string // names or extensions, such as "python" or "py"
 	Glob      string   // as for ripgrep's -g
+	Repos     []string // of a team's index, if the settings name one; empty means all, and "." this project
 }
 
 // SearchResult is the answer of SemanticSearch.
@@ -60,6 +62,8 @@ type SearchResult struct {
 
 // Place is a range of lines, counted from 1, both ends included.
 type Place struct {
+	// Repo and Revision, a commit, are set for a place in a team's index.
+	Repo, Revision string
 	// Path is slash-separated and relative to the root.
 	Path       string
 	Start, End int
@@ -83,12 +87,13 @@ func (e *Engine) SemanticSearch(ctx context.Context, query string, options Searc
 		Text:   query,
 		Mode:   retrieval.Mode(options.Mode),
 		Limit:  options.Limit,
+		Repos:  options.Repos,
 		Filter: retrieval.Filter{Languages: options.Languages, Glob: options.Glob},
 	})
 	if err != nil {
 		return SearchResult{}, err
 	}
-	place := func(p retrieval.Place) Place { return Place{p.Path, p.Start, p.End} }
+	place := func(p retrieval.Place) Place { return Place{p.Repo, p.Revision, p.Path, p.Start, p.End} }
 	result := SearchResult{Weak: found.Weak}
 	call := savings.Call{Tool: "ctx_semantic_search", Request: query}
 	for _, h := range found.Hits {

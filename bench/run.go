@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/leanctx/lean-ctx/internal/engine"
+	"github.com/leanctx/lean-ctx/internal/tools"
 	"github.com/leanctx/lean-ctx/retrieval"
 )
 
@@ -42,7 +43,7 @@ func Run(ctx context.Context, w Workspace, options engine.Options, request retri
 }
 
 func search(ctx context.Context, e *engine.Engine, request retrieval.Request, q Query, limit int) (answer, error) {
-	request.Text, request.Limit = q.Text, limit
+	request.Text, request.Limit, request.Repos = q.Text, limit, []string{tools.ThisProject}
 	start := time.Now()
 	result, err := e.Search(ctx, "", request)
 	if err != nil {

@@ -64,6 +64,9 @@ func preface(r *retrieval.Result) (text string) {
 
 func place(p retrieval.Place) string {
 	text := readers.Printable(p.Path) + ":" + strconv.Itoa(p.Start)
+	if p.Repo != "" {
+		text = fmt.Sprintf("%s@%.8s:%s", p.Repo, p.Revision, text)
+	}
 	if p.End > p.Start {
 		text += "-" + strconv.Itoa(p.End)
 	}

@@ -12,6 +12,9 @@ import (
 
 // Place is a range of lines of one file.
 type Place struct {
+	// Repo and Revision, a commit, are set for a place in a team's index.
+	Repo     string `json:"repo,omitempty"`
+	Revision string `json:"revision,omitempty"`
 	// Path is slash-separated and relative to the project's root.
 	Path  string `json:"file"`
 	Start int    `json:"line"`
@@ -45,7 +48,7 @@ type quoter struct {
 func (q *quoter) place(p rank.Place) Place {
 	c := &q.candidates[p.File]
 	lines := c.Chunks[p.Chunk].Hit
-	return Place{Path: c.Path, Start: int(lines.First), End: int(lines.Last)}
+	return Place{Repo: c.Repo, Revision: c.Revision, Path: c.Path, Start: int(lines.First), End: int(lines.Last)}
 }
 
 // hit fails if the file has changed since the query began. The engine then asks again.

@@ -32,6 +32,7 @@ type Remote struct {
 	ctx   context.Context
 	view  *remote.View
 	texts map[[2]string][]byte
+	err   error
 }
 
 // NewRemote returns the source of a view, which lasts as long as ctx.
@@ -44,8 +45,13 @@ func (r *Remote) Model() *embed.Model { return embed.Builtin() }
 
 // TextOf implements Source.
 func (r *Remote) TextOf(c *rank.Candidate) ([]byte, error) {
-	return remote.Unpack(r.texts[[2]string{c.Repo, c.Path}])
+	text, err := remote.Unpack(r.texts[[2]string{c.Repo, c.Path}])
+	r.err = cmp.Or(r.err, err)
+	return text, err
 }
+
+// Err reports a text that could not be read, whose hits a search has left out.
+func (r *Remote) Err() error { return r.err }
 
 // Nominate implements Source.
 func (r *Remote) Nominate(q *rank.Query, request Request) (rank.Corpus, []rank.Candidate, error) {

@@ -37,6 +37,8 @@ type Request struct {
 	Mode   Mode
 	Limit  int
 	Filter Filter
+	// Repos names repositories of a team's index. Empty means all of them, if there is such an index.
+	Repos []string
 	// Explain asks for each hit's signals.
 	Explain bool
 	// Without names signals to switch off.

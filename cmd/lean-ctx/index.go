@@ -79,6 +79,7 @@ func indexCommands() []*cobra.Command {
 		}
 		cmd.AddCommand(sub)
 	}
+	cmd.AddCommand(teamCommands(&root)...)
 	return []*cobra.Command{cmd}
 }
 

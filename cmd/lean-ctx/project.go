@@ -25,7 +25,11 @@ func openProject(ctx context.Context, path string, options engine.Options) (*eng
 
 // inProject runs use as a tool would run in the project of a path. See openProject.
 func inProject(ctx context.Context, path string, use func(ctx context.Context, env *tools.Env, abs string) error) error {
-	e, abs, err := openProject(ctx, path, engine.UserOptions())
+	return inProjectWith(ctx, path, engine.UserOptions(), use)
+}
+
+func inProjectWith(ctx context.Context, path string, options engine.Options, use func(context.Context, *tools.Env, string) error) error {
+	e, abs, err := openProject(ctx, path, options)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ const pathUsage = "search this folder or file, in whichever project it is"
 func composeCommand() *cobra.Command {
 	var path string
 	var budget int
+	var remote remoteFlag
+	var repos []string
 	cmd := &cobra.Command{
 		Use:   "compose TASK",
 		Short: "Answer a question with ranked places and the best code, within a budget",
@@ -40,8 +42,8 @@ func composeCommand() *cobra.Command {
 			if budget == 0 {
 				return errors.New("the budget is 0: leave it out for the default")
 			}
-			return inProject(cmd.Context(), path, func(ctx context.Context, env *tools.Env, abs string) error {
-				text, err := tools.Compose(ctx, env, task, abs, budget)
+			return remote.search(cmd.Context(), path, retrieval.Request{Repos: repos}, func(ctx context.Context, env *tools.Env, abs string) error {
+				text, err := tools.Compose(ctx, env, task, abs, budget, repos)
 				if err != nil {
 					return err
 				}
@@ -51,6 +53,8 @@ func composeCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&path, "path", "p", "", pathUsage)
 	cmd.Flags().IntVar(&budget, "budget", compose.DefaultBudget, "the most tokens to print")
+	cmd.Flags().StringSliceVar(&repos, "repo", nil, repoUsage)
+	remote.addTo(cmd)
 	return cmd
 }
 
@@ -58,6 +62,7 @@ func semanticSearchCommand() *cobra.Command {
 	var request retrieval.Request
 	var path, related string
 	var asJSON bool
+	var remote remoteFlag
 	cmd := &cobra.Command{
 		Use:     "semantic-search QUERY",
 		Aliases: []string{"search", "search-code"},
@@ -75,7 +80,12 @@ func semanticSearchCommand() *cobra.Command {
 			if request.Limit < 1 || request.Limit > retrieval.MaxLimit {
 				return fmt.Errorf("--top-k is %d: use 1 to %d", request.Limit, retrieval.MaxLimit)
 			}
-			return inProject(cmd.Context(), path, func(ctx context.Context, env *tools.Env, abs string) error {
+			if related != "" && len(remote)+len(request.Repos) == 0 {
+				request.Repos = []string{tools.ThisProject}
+			} else if related != "" {
+				return errors.New("--related works on the project's own index only")
+			}
+			return remote.search(cmd.Context(), path, request, func(ctx context.Context, env *tools.Env, abs string) error {
 				if related != "" {
 					if request.Like, err = location(env, related); err != nil {
 						return err
@@ -103,6 +113,8 @@ func semanticSearchCommand() *cobra.Command {
 	flags.StringVar(&related, "related", "", "find code like the definition at `FILE:LINE`")
 	flags.BoolVar(&request.Explain, "explain", false, "show what each signal adds to each hit's score")
 	flags.BoolVar(&asJSON, "json", false, "print an array of hits")
+	flags.StringSliceVar(&request.Repos, "repo", nil, repoUsage)
+	remote.addTo(cmd)
 	return cmd
 }
 

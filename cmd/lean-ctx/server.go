@@ -18,7 +18,7 @@ import (
 )
 
 func serverCommands() []*cobra.Command {
-	return []*cobra.Command{callCommand(), {
+	return []*cobra.Command{callCommand(), serveCommand(), {
 		Use:     "mcp",
 		Short:   "Serve the tools to an agent over standard input and output",
 		Example: "  claude mcp add lean-ctx -- lean-ctx mcp",

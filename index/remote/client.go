@@ -23,7 +23,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/opensearch-project/opensearch-go/v4/opensearchtransport"
+	"github.com/opensearch-project/opensearch-go/v5/opensearchtransport"
 )
 
 // Options say where a cluster is and how to get in.
@@ -52,7 +52,7 @@ func FromEnvironment(urls []string, caFile string) (o Options, err error) {
 // Cluster is a connection to a team's index, safe for concurrent use.
 type Cluster struct {
 	options      Options
-	transport    *opensearchtransport.Client
+	transport    *opensearchtransport.Transport
 	files, repos string
 	manifests    manifestCache
 }
@@ -74,8 +74,10 @@ func Open(o Options) (*Cluster, error) {
 	connections.DisableCompression = true // what is large is packed already
 	config := opensearchtransport.Config{
 		Username: o.User, Password: o.Password, Transport: connections,
-		DisableRetry:      true, // retry covers failures inside a 200 as well
-		NodeStatsInterval: -1,
+		DisableRetry: true, // retry covers failures inside a 200 as well
+		// Only the given addresses are used. Those that nodes publish may be out of reach, and would get the credentials.
+		Router: opensearchtransport.NewRoundRobinRouter(), DiscoverNodesInterval: -1,
+		NodeStatsInterval: -1, MaxRetryClusterHealth: -1, // these need rights that a reader lacks
 	}
 	if o.Token != "" {
 		config.Header = http.Header{"Authorization": {"Bearer " + o.Token}}

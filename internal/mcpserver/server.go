@@ -3,6 +3,7 @@ package mcpserver
 
 import (
 	"context"
+	"errors"
 	"io"
 	"sync"
 
@@ -28,6 +29,8 @@ type Server struct {
 	mcp     *server.MCPServer
 	options Options
 	charged sync.Map // by session
+	// stateless is set where clients cannot be told apart.
+	stateless bool
 
 	mu     sync.Mutex
 	engine *engine.Engine
@@ -99,7 +102,7 @@ func (s *Server) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.
 	}
 	var out tools.Output
 	if err == nil {
-		out, err = e.Call(ctx, client.call(request))
+		out, err = s.call(ctx, e, client.call(request))
 	}
 	if err != nil {
 		return mcp.NewToolResultError(err.Error()), nil
@@ -107,6 +110,15 @@ func (s *Server) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.
 	result := mcp.NewToolResultText(out.Text)
 	result.IsError = out.Failed
 	return result, nil
+}
+
+func (s *Server) call(ctx context.Context, e *engine.Engine, call engine.Call) (tools.Output, error) {
+	if s.stateless {
+		if call.Caller = ""; call.Args["mode"] == "diff" { // its baseline would be another client's read
+			return tools.Output{}, errors.New("this server keeps no earlier reads to compare with: use another mode")
+		}
+	}
+	return e.Call(ctx, call)
 }
 
 // ServeStdio serves one client until it closes the input.

@@ -18,6 +18,7 @@ func searchTools() []*Tool {
 			{Name: "task", Type: String, Required: true},
 			{Name: "path", Type: String, Description: "Folder to search"},
 			{Name: "budget", Type: Integer, Description: "Tokens, default 1500"},
+			reposParam,
 		},
 		Profile: Minimal,
 		Run:     runCompose,
@@ -34,6 +35,7 @@ func searchTools() []*Tool {
 			{Name: "action", Type: String, Enum: []string{"search", "find_related", "reindex"}},
 			{Name: "file_path", Type: String},
 			{Name: "line", Type: Integer},
+			reposParam,
 		},
 		Profile: Standard,
 		Run:     runSemanticSearch,
@@ -55,6 +57,9 @@ func search(ctx context.Context, env *Env, path string, request retrieval.Reques
 	if err != nil {
 		return err
 	}
+	if AsksTeam(env.Settings.Remote, request) {
+		return searchTeam(ctx, env, path, request, use)
+	}
 	scope, err := env.Scope(path)
 	if err != nil {
 		return err
@@ -71,14 +76,14 @@ func search(ctx context.Context, env *Env, path string, request retrieval.Reques
 }
 
 // Compose answers a task within a budget of tokens. Zero means the default.
-func Compose(ctx context.Context, env *Env, task, path string, budget int) (text string, err error) {
+func Compose(ctx context.Context, env *Env, task, path string, budget int, repos []string) (text string, err error) {
 	if strings.TrimSpace(task) == "" {
 		return "", errors.New("the task is empty: say what to look for")
 	}
 	if budget, err = compose.CheckBudget(budget); err != nil {
 		return "", err
 	}
-	err = search(ctx, env, path, retrieval.Request{Text: task, Limit: compose.Hits(budget)}, func(source retrieval.Source, r *retrieval.Result) error {
+	err = search(ctx, env, path, retrieval.Request{Text: task, Limit: compose.Hits(budget), Repos: repos}, func(source retrieval.Source, r *retrieval.Result) error {
 		text, err = compose.Answer(source, r, compose.Options{Budget: budget, MaxBytes: env.MaxBytes, Redact: env.Redactor.RedactRange})
 		return err
 	})
@@ -89,7 +94,7 @@ func runCompose(ctx context.Context, env *Env, args Args) (Output, error) {
 	if args.Has("budget") && args.Int("budget") == 0 {
 		return Output{}, errors.New("the budget is 0: leave it out for the default")
 	}
-	text, err := Compose(ctx, env, args.String("task"), args.String("path"), args.Int("budget"))
+	text, err := Compose(ctx, env, args.String("task"), args.String("path"), args.Int("budget"), args.Strings("repos"))
 	return Output{Text: text}, err
 }
 
@@ -98,6 +103,7 @@ func runSemanticSearch(ctx context.Context, env *Env, args Args) (out Output, er
 		Text:   args.String("query"),
 		Mode:   retrieval.Mode(args.String("mode")),
 		Limit:  args.Int("top_k"),
+		Repos:  args.Strings("repos"),
 		Filter: retrieval.Filter{Languages: args.Strings("languages"), Glob: args.String("path_glob")},
 	}
 	if args.Has("top_k") && request.Limit == 0 {

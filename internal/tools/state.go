@@ -6,14 +6,16 @@ import "github.com/leanctx/lean-ctx/internal/config"
 type State struct {
 	shellState
 	readState
+	team *teamState
 }
 
 // NewState returns the state of a server or, if command is set, of one command among many. Making one touches no file.
 func NewState(root string, dirs config.Dirs, command bool) *State {
-	return &State{newShellState(root, dirs), newReadState(root, dirs, command)}
+	return &State{newShellState(root, dirs), newReadState(root, dirs, command), new(teamState)}
 }
 
 // Close ends what the tools left running.
 func (s *State) Close() {
 	s.runner.Close()
+	s.team.close()
 }
