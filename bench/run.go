@@ -20,6 +20,9 @@ func Run(ctx context.Context, w Workspace, options engine.Options, request retri
 			return err
 		}
 		defer e.Close()
+		if err := e.FillEmbedder(ctx); err != nil {
+			return err
+		}
 		// Ten distinct files take many more than ten hits. This pass also builds the index, which is not timed.
 		deep := make([]answer, len(tree.Queries))
 		for i, q := range tree.Queries {

@@ -23,6 +23,16 @@ type Status struct {
 	// Watcher and WatcherReason are for the caller to fill in, from watcher.Describe.
 	Watcher       string `json:"watcher"`
 	WatcherReason string `json:"watcher_reason,omitempty"`
+	// Embedder is for the caller too. It is nil unless the settings name an embedding server.
+	Embedder *EmbedderStatus `json:"embedder,omitempty"`
+}
+
+// EmbedderStatus describes the vectors from an embedding server.
+type EmbedderStatus struct {
+	Model  string `json:"model"`
+	Chunks int    `json:"chunks"`
+	// Unused says why searches do without them, if they do.
+	Unused string `json:"unused,omitempty"`
 }
 
 // Skipped is a file or folder that is left out.

@@ -22,6 +22,8 @@ type benchFlags struct {
 	fromGit, asJSON bool
 	count           int
 	save, baseline  string
+	remote          remoteFlag
+	everywhere      bool
 }
 
 func benchCommands() []*cobra.Command {
@@ -43,6 +45,9 @@ With --baseline, it lists the queries that moved and exits 1 on a real drop.`,
 			if !f.fromGit && (cmd.Flags().Changed("count") || f.save != "") {
 				return errors.New("--count and --save go with --from-git")
 			}
+			if f.everywhere && len(f.remote) == 0 {
+				return errors.New("--everywhere goes with --remote")
+			}
 			// An interrupted run still removes its checkouts.
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
@@ -63,6 +68,8 @@ With --baseline, it lists the queries that moved and exits 1 on a real drop.`,
 	flags.StringVarP((*string)(&f.request.Mode), "mode", "m", string(retrieval.Hybrid), "hybrid, bm25 or dense")
 	flags.BoolVar(&f.request.Filter.NoTests, "no-tests", false, "leave test files out of the hits")
 	flags.StringSliceVar(&f.request.Without, "without", nil, "switch off this ranking `SIGNAL`; may be repeated")
+	flags.StringSliceVar((*[]string)(&f.remote), "remote", nil, "ask the team's index at this `URL`, which holds each query's repo")
+	flags.BoolVar(&f.everywhere, "everywhere", false, "with --remote, search all repositories for each query")
 	flags.StringVar(&f.baseline, "baseline", "", "compare with the --json output in `FILE`")
 	flags.BoolVar(&f.asJSON, "json", false, "print the summary and each query's result as JSON")
 	cmd.AddCommand(benchScriptsCommand(), benchIndexCommand())
@@ -93,7 +100,7 @@ func (f *benchFlags) run(ctx context.Context, files []string) (err error) {
 	if queries = bench.Filter(queries, f.repos, f.kinds); len(queries) == 0 {
 		return errors.New("no query matches --repo and --kind")
 	}
-	report, err := bench.Run(ctx, f.workspace, engine.UserOptions(), f.request, queries)
+	report, err := f.measure(ctx, queries)
 	if err == nil && baseline != nil {
 		err = report.Compare(baseline)
 	}
@@ -108,6 +115,18 @@ func (f *benchFlags) run(ctx context.Context, files []string) (err error) {
 		return exitCode(1)
 	}
 	return err
+}
+
+func (f *benchFlags) measure(ctx context.Context, queries []bench.Query) (*bench.Report, error) {
+	if len(f.remote) == 0 {
+		return bench.Run(ctx, f.workspace, engine.UserOptions(), f.request, queries)
+	}
+	e, err := engine.Open(f.workspace.Project, f.remote.options())
+	if err != nil {
+		return nil, err
+	}
+	defer e.Close()
+	return bench.RunTeam(ctx, e, f.request, queries, f.everywhere)
 }
 
 func (f *benchFlags) queries(ctx context.Context, files []string) ([]bench.Query, error) {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -44,7 +45,8 @@ func indexCommands() []*cobra.Command {
 			if err := e.Build(ctx, full); err != nil {
 				return err
 			}
-			return report(ctx, e, statusLine)
+			// Searches work without the vectors, so what was built is still reported.
+			return errors.Join(e.FillEmbedder(ctx), report(ctx, e, statusLine))
 		}
 	}
 	for _, action := range []struct {
@@ -104,6 +106,12 @@ func statusText(s *index.Status) string {
 		fmt.Fprintf(&b, " (%s)", s.WatcherReason)
 	}
 	b.WriteByte('\n')
+	if e := s.Embedder; e != nil {
+		fmt.Fprintf(&b, "embedder: %s has %d of %d chunks\n", e.Model, e.Chunks, s.Chunks)
+		if e.Unused != "" {
+			fmt.Fprintf(&b, "the built-in model answers alone, since %s\n", e.Unused)
+		}
+	}
 	if s.Pending > 0 {
 		fmt.Fprintf(&b, "new or changed files, which the next search indexes first: %d\n", s.Pending)
 	}

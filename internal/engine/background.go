@@ -78,6 +78,7 @@ func (p *project) watch(ctx context.Context, poll bool, report func(index.Stats,
 func (p *project) tidy(ctx context.Context) error {
 	x := p.opened.Load()
 	p.pruned.Do(x.Prune)
+	p.fillSoon()
 	return errors.Join(
 		x.Tidy(ctx),
 		p.updateFilters(ctx, p.Watched(ctx)),

@@ -176,6 +176,7 @@ func (e *Engine) project(root string, settings *config.Settings) *project {
 	for _, p := range slices.Backward(e.projects) {
 		if p.root == root {
 			if reflect.DeepEqual(p.settings, settings.Index) {
+				p.setEmbedder(settings)
 				return p
 			}
 			p.stopIndexing() // it would index what the user has just excluded
@@ -187,6 +188,7 @@ func (e *Engine) project(root string, settings *config.Settings) *project {
 		options.IndexDir = ""
 	}
 	p := newProject(root, settings.Index, options)
+	p.setEmbedder(settings)
 	e.projects = append(e.projects, p)
 	return p
 }

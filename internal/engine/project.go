@@ -38,6 +38,8 @@ type project struct {
 	filters *ngram.Cache
 	watcher *watcher.Watcher
 	history atomic.Pointer[history.History]
+	// embedding is nil unless the settings name a server.
+	embedding atomic.Pointer[embedding]
 
 	started, pruned sync.Once
 	stopped         context.Context
@@ -189,6 +191,7 @@ func (e *Engine) Status(ctx context.Context) (status *index.Status, err error) {
 		}
 		if err == nil {
 			status.Watcher, status.WatcherReason = watcher.Describe(p.folder)
+			status.Embedder, err = p.embedderStatus(ctx)
 		}
 		return err
 	})

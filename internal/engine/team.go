@@ -6,7 +6,6 @@ import (
 
 	"github.com/leanctx/lean-ctx/index/remote"
 	"github.com/leanctx/lean-ctx/internal/git"
-	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/internal/tools"
 )
 
@@ -21,10 +20,9 @@ func (e *Engine) Push(ctx context.Context, name string, full bool) (pushed *remo
 		if err != nil {
 			return err
 		}
-		detection := env.Settings.SecretDetection
 		pushed, err = cluster.Push(ctx, remote.Push{
 			Root: e.root, Repo: name, Full: full, Exclude: exclude, Progress: e.options.Progress,
-			Secrets: secrets.Options{Custom: detection.CustomPatterns, Exclude: detection.ExcludePatterns},
+			Secrets: outgoing(env.Settings.SecretDetection),
 		})
 		return err
 	})

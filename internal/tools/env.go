@@ -42,6 +42,8 @@ type Project interface {
 	// Fresh calls use with an index that holds every change made so far,
 	// building it if need be. If a file changes meanwhile, it calls use again.
 	Fresh(ctx context.Context, use func(retrieval.Local) error) error
+	// Source adds the embedding server, if there is one, to the index that Fresh gave.
+	Source(context.Context, retrieval.Local, retrieval.Request) (retrieval.Source, error)
 	// Stored calls use with the index as it is, which may be out of date, or with nil. It never builds or waits.
 	Stored(use func(*index.Snapshot) error) error
 	// Watched returns the files that the index is made from, as they are now, or nil if no watcher is running.

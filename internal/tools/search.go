@@ -66,7 +66,11 @@ func search(ctx context.Context, env *Env, path string, request retrieval.Reques
 	}
 	request.Filter.Within = scope.Within
 	return scope.Fresh(ctx, func(local retrieval.Local) error {
-		result, err := retrieval.Search(local, request, env.Redactor.RedactRange)
+		source, err := scope.Source(ctx, local, request)
+		if err != nil {
+			return err
+		}
+		result, err := retrieval.Search(source, request, env.Redactor.RedactRange)
 		if err != nil {
 			return err
 		}
