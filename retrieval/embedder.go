@@ -3,8 +3,6 @@ package retrieval
 import (
 	"cmp"
 	"context"
-	"os"
-	"strconv"
 	"slices"
 	"strings"
 
@@ -15,10 +13,10 @@ import (
 
 const (
 	// What one standard deviation of an embedding server's similarity adds to a chunk's score.
-	byEmbedder     = 10
+	embedderWeight = 0.5
+	// This many files are nominated by it.
+	byEmbedder = 10
 )
-
-var embedderWeight = func() float32 { f, _ := strconv.ParseFloat(cmp.Or(os.Getenv("EW"), "0.5"), 32); return float32(f) }() // TMP
 
 // withEmbedder is a project's index with the similarity of each file's chunks to one query.
 type withEmbedder struct {

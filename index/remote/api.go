@@ -107,7 +107,7 @@ func (all allStored) check() error {
 }
 
 // errChanged says that a push has replaced what a search was reading.
-var errChanged = errors.New("documents of the current revision are missing: push the repository again")
+var errChanged = errors.New("the revision keeps changing, or its documents are missing: try again, and then push the repository again")
 
 // get returns documents by their IDs, with some of their stored fields.
 func (c *Cluster) get(ctx context.Context, refs []Ref, fields ...string) ([]stored, error) {

@@ -48,6 +48,17 @@ func text(c *codec, s *string) {
 	*s = string(data)
 }
 
+// fixed takes a struct of numbers.
+func fixed(c *codec, value any) {
+	if !c.reading {
+		c.data, _ = binary.Append(c.data, binary.LittleEndian, value)
+	} else if size, err := binary.Decode(c.data, binary.LittleEndian, value); err == nil {
+		c.data = c.data[size:]
+	} else {
+		c.damaged = true
+	}
+}
+
 func vector(c *codec, v *embed.Vector) {
 	switch {
 	case !c.reading:

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"math"
 	"sync"
 
 	"github.com/leanctx/lean-ctx/index/history"
@@ -10,21 +9,17 @@ import (
 
 // entry is one file of a revision, with the signals that change although the file does not.
 type entry struct {
-	id                        string
-	importers, churn, recency uint32 // the last two are the bits of floats
+	id        string
+	importers uint32
+	activity  history.Signals // for no query
 }
 
 func entries(c *codec, all *[]entry) {
 	list(c, all, func(c *codec, e *entry) {
 		text(c, &e.id)
 		number(c, &e.importers)
-		number(c, &e.churn)
-		number(c, &e.recency)
+		fixed(c, &e.activity)
 	})
-}
-
-func (e entry) signals() history.Signals {
-	return history.Signals{Churn: math.Float32frombits(e.churn), Recency: math.Float32frombits(e.recency)}
 }
 
 // manifest describes one revision. Its document holds the entries in "data" and the history in "text".

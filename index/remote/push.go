@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"net/http"
 	"slices"
 
@@ -197,8 +196,7 @@ func (p *pusher) sendManifest(ctx context.Context) error {
 	activity := commits.Match(nil)
 	for _, id := range slices.Sorted(maps.Keys(p.live)) {
 		path := p.live[id].path
-		s := activity.Of(path)
-		all = append(all, entry{id, importers[index.ModuleOf(path)], math.Float32bits(s.Churn), math.Float32bits(s.Recency)})
+		all = append(all, entry{id, importers[index.ModuleOf(path)], activity.Of(path)})
 	}
 	doc := fileDocument{ID: p.id, Repo: p.Repo, Push: p.id, Data: pack(encode(&all, entries)), Text: pack(exported)}
 	write := doc.write("the manifest")

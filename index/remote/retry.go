@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -62,10 +63,13 @@ func (c *Cluster) explain(ctx context.Context, err error) error {
 		return ctx.Err()
 	}
 	o, text := &c.options, err.Error()
-	for _, secret := range []string{base64.StdEncoding.EncodeToString([]byte(o.User + ":" + o.Password)), o.Token, o.Password, o.User} {
+	for _, secret := range []string{base64.StdEncoding.EncodeToString([]byte(o.User + ":" + o.Password)), o.Token, o.Password} {
 		if secret != "" {
 			text = strings.ReplaceAll(text, secret, "***")
 		}
+	}
+	if o.User != "" { // a name such as "ci" is part of many words
+		text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(o.User)+`($|\W)`).ReplaceAllString(text, "$1***$2")
 	}
 	return clusterError{"the cluster at " + strings.Join(o.URLs, ", ") + ": " + text, err}
 }

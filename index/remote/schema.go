@@ -12,6 +12,7 @@ import (
 
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/embed"
+	"github.com/leanctx/lean-ctx/index/history"
 	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/index/terms"
 )
@@ -23,7 +24,7 @@ const version = 1
 // it outlasts a better parser or another compiler: a team cannot upgrade every machine at once.
 var format = sync.OnceValue(func() string {
 	model := embed.Builtin()
-	meaning := fmt.Sprint(binary.Size(document.Chunk{}), document.Tooling, document.InTest, int(syntax.Section))
+	meaning := fmt.Sprint(binary.Size(document.Chunk{}), binary.Size(history.Signals{}), document.Tooling, document.InTest, int(syntax.Section))
 	for _, t := range terms.Split("Where is the parseHTTPHeaders2 of retrying_URLs? Größe") {
 		meaning += fmt.Sprint(" ", document.TermOf(model, t.Stem))
 	}

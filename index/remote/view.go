@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -12,7 +13,7 @@ import (
 
 const (
 	// A search whose repositories are pushed meanwhile starts again this often.
-	maxAttempts = 6
+	maxAttempts = 20
 	// Commit messages are read for up to this many named repositories. Their scores are relative to each one's best.
 	maxHistories = 4
 )
@@ -25,7 +26,8 @@ type View struct {
 	cluster *Cluster
 	names   []string
 	records map[string]*record // of the named repositories, or of those that have something to hide
-	retried bool
+	// pushes holds the push that each repository was at when an earlier attempt ended.
+	pushes map[string]string
 	Totals
 	// Histories holds the commits of each named repository, if they are few.
 	Histories map[string]*history.History
@@ -40,8 +42,9 @@ func (c *Cluster) Read(ctx context.Context, names []string, use func(*View) erro
 			return err
 		}
 	}
-	for attempt := range maxAttempts {
-		v := &View{cluster: c, names: names, retried: attempt > 0, Histories: map[string]*history.History{}}
+	pushes := map[string]string{}
+	for range maxAttempts {
+		v := &View{cluster: c, names: names, pushes: pushes, Histories: map[string]*history.History{}}
 		if err = v.open(ctx); err == nil {
 			err = use(v)
 		}
@@ -142,14 +145,9 @@ func (v *View) Fetch(ctx context.Context, refs []Ref) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A file that its manifest lacks comes from a push that began after the view did.
-	// If a second view still has it, an overtaken push left it, and it is no loss.
-	listed := slices.DeleteFunc(slices.Clone(refs), func(ref Ref) bool {
-		m := manifests[ref.Repo]
-		return m == nil || m.files[ref.ID].id == ""
-	})
-	if len(listed) < len(refs) && !v.retried {
-		return nil, errChanged
+	listed, err := v.listed(refs, records, manifests)
+	if err != nil {
+		return nil, err
 	}
 	docs, err := c.get(ctx, listed, "data", "text")
 	if err != nil {
@@ -158,10 +156,25 @@ func (v *View) Fetch(ctx context.Context, refs []Ref) ([]File, error) {
 	files := make([]File, len(listed))
 	for i, ref := range listed {
 		e := manifests[ref.Repo].files[ref.ID]
-		files[i] = File{Repo: ref.Repo, Revision: records[ref.Repo].Revision, Importers: int(e.importers), Activity: e.signals(), Text: docs[i].Fields.Text[0]}
+		files[i] = File{Repo: ref.Repo, Revision: records[ref.Repo].Revision, Importers: int(e.importers), Activity: e.activity, Text: docs[i].Fields.Text[0]}
 		if files[i].Document, err = decode(docs[i].Fields.Data[0], wholeDocument); err != nil {
 			return nil, c.explain(ctx, err)
 		}
 	}
 	return files, nil
+}
+
+// listed leaves out the files that their manifests lack. Such a file may be of a revision that was replaced during
+// the search. Only if its repository was at the same push before the search began is it a stray, and no loss.
+func (v *View) listed(refs []Ref, records map[string]*record, manifests map[string]*manifest) (listed []Ref, err error) {
+	before := maps.Clone(v.pushes)
+	for _, ref := range refs {
+		v.pushes[ref.Repo] = cmp.Or(records[ref.Repo], new(record)).Push
+		if m := manifests[ref.Repo]; m != nil && m.files[ref.ID].id != "" {
+			listed = append(listed, ref)
+		} else if push, seen := before[ref.Repo]; !seen || push != v.pushes[ref.Repo] {
+			err = errChanged
+		}
+	}
+	return listed, err
 }
