@@ -75,7 +75,7 @@ func embedderProject(t *testing.T, provider string) (user, *gittest.Repo, *embed
 }
 
 func (u user) findsZorble() bool {
-	hits := u.search("which zorble " + testToken)
+	hits := u.search("which zorble")
 	return len(hits) > 0 && hits[0].Path == "magic.py"
 }
 
@@ -96,6 +96,7 @@ func TestEmbedder(t *testing.T) {
 	if err := json.Unmarshal([]byte(u.run("index", "build", "--json")), &built); err != nil || *built.Embedder != (index.EmbedderStatus{Model: "tiny", Chunks: 23}) || !u.findsZorble() {
 		t.Fatalf("not found with the vectors: %v %+v", err, built.Embedder)
 	}
+	u.search("who uses " + testToken)
 	if texts := server.take(false, false); len(texts) != 22 || strings.Contains(strings.Join(texts, ""), testToken) {
 		t.Errorf("sent %q", texts)
 	}

@@ -221,7 +221,7 @@ func TestTeamPushAndSearch(t *testing.T) {
 	if text := u.run("compose", "limit the retries", "-p", "net"); !strings.Contains(text, "acme/api@") || !strings.Contains(text, "min(n, 5)") || strings.Contains(text, "app.js") {
 		t.Error(text)
 	}
-	if text := u.run("call", "ctx_semantic_search", `{"query": "retry", "repos": ["acme/web"]}`); !strings.Contains(text, "app.js") || strings.Contains(text, "acme/api") {
+	if text := u.run("call", "ctx_semantic_search", "--json", `{"query": "retry", "repos": ["acme/web"]}`); !strings.Contains(text, "app.js") || strings.Contains(text, "acme/api") {
 		t.Error(text)
 	}
 

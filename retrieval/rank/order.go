@@ -47,7 +47,7 @@ func (f *Features) Order(candidates []Candidate, w *Weights, limit int, admit fu
 		base := w.OfFile(&f.Files[file])
 		for i := f.Starts[file]; i < f.Starts[file+1]; i++ {
 			scores[i] = none
-			if f.related(i, file, w) {
+			if f.related(i, file, w) || candidates[file].added(i-f.Starts[file]) > 0 {
 				scores[i] = base + w.OfChunk(&f.Chunks[i]) + candidates[file].added(i-f.Starts[file])
 			}
 		}
