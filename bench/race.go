@@ -3,6 +3,7 @@ package bench
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -38,20 +39,28 @@ type track struct {
 	err         error
 }
 
-// race alternates the two, so that a busy machine slows both, and keeps the medians.
 func (t *track) race(name string, ours, peer runner) {
-	var laps [2][]Lap
+	laps := t.medians(ours, peer)
+	t.races = append(t.races, Race{name, laps[0], laps[1]})
+}
+
+// medians has the runners take turns, so that a busy machine slows them all. A nil one gets a zero lap.
+func (t *track) medians(runners ...runner) []Lap {
+	laps := make([][]Lap, len(runners))
 	for range t.runs {
-		for i, run := range []runner{ours, peer} {
-			if t.err != nil {
-				return
-			}
+		for i, run := range runners {
 			var lap Lap
-			lap, t.err = run()
+			if run != nil && t.err == nil {
+				lap, t.err = run()
+			}
 			laps[i] = append(laps[i], lap)
 		}
 	}
-	t.races = append(t.races, Race{name, medianLap(laps[0]), medianLap(laps[1])})
+	medians := make([]Lap, len(runners))
+	for i := range laps {
+		medians[i] = medianLap(laps[i])
+	}
+	return medians
 }
 
 func medianLap(laps []Lap) Lap {
@@ -68,16 +77,18 @@ func medianLap(laps []Lap) Lap {
 func (t *track) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.ctx, name, args...)
 	cmd.Dir = t.tree
-	cmd.Env = append(cmd.Environ(), "LEAN_CTX_DATA_DIR="+t.cache, "LEAN_CTX_CACHE_DIR="+t.cache, "SEMBLE_CACHE_LOCATION="+t.cache+"/semble")
+	cmd.Env = append(cmd.Environ(), "LEAN_CTX_DATA_DIR="+t.cache, "LEAN_CTX_CONFIG_DIR=", "LEAN_CTX_CACHE_DIR=", "SEMBLE_CACHE_LOCATION="+t.cache+"/semble")
 	return cmd
 }
 
-func (t *track) program(name string, args ...string) runner {
+func (t *track) program(argv ...string) runner {
 	return func() (Lap, error) {
-		cmd, start := t.command(name, args...), time.Now()
+		cmd, start := t.command(argv[0], argv[1:]...), time.Now()
 		out, err := cmd.Output()
-		if err != nil && cmd.ProcessState.ExitCode() != 1 { // 1 is for no match
-			return Lap{}, fmt.Errorf("%s: %w", cmd, err)
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() != 1 { // 1 is for no match
+			return Lap{}, fmt.Errorf("%s: %w: %s", cmd, err, exit.Stderr)
+		} else if !ok && err != nil {
+			return Lap{}, err
 		}
 		return Lap{time.Since(start), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), bytes.Count(out, []byte("\n")), peakOf(cmd.ProcessState)}, nil
 	}
@@ -96,16 +107,17 @@ func RacesText(races []Race) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\tms\tpeer\tratio\tCPU ms\tpeer\tlines\tpeer\tMB\tpeer")
-	ms := func(d time.Duration) string {
-		if d == 0 {
-			return "-"
-		}
-		return fmt.Sprintf("%.2f", d.Seconds()*1000)
-	}
 	for _, r := range races {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%.3f\t%s\t%s\t%d\t%d\t%d\t%d\n", r.Name, ms(r.Ours.Wall), ms(r.Peer.Wall),
 			r.Ours.Wall.Seconds()/r.Peer.Wall.Seconds(), ms(r.Ours.CPU), ms(r.Peer.CPU), r.Ours.Lines, r.Peer.Lines, r.Ours.Peak/1e6, r.Peer.Peak/1e6)
 	}
 	table.Flush()
 	return text.String()
+}
+
+func ms(d time.Duration) string {
+	if d == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f", d.Seconds()*1000)
 }

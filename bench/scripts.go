@@ -23,28 +23,34 @@ var findCases = []struct{ kind, pattern, flag string }{
 	{"glob", "*_test.go", "--glob"},
 }
 
-// RaceScripts times a lean-ctx binary's grep, find and ctx_search against ripgrep and fd in a tree.
-func RaceScripts(ctx context.Context, binary, tree string, runs int) ([]Race, error) {
-	fd, err := exec.LookPath("fdfind") // Debian's name
-	if err != nil {
-		fd = "fd"
+// ripgrep and fd return command lines that see the same files as we do.
+func ripgrep(args ...string) []string {
+	return append([]string{"rg", "--no-config", "--hidden", "--glob=!.git", "-n"}, args...)
+}
+
+func fd(args ...string) []string {
+	name := "fdfind" // Debian's
+	if _, err := exec.LookPath(name); err != nil {
+		name = "fd"
 	}
+	return append([]string{name, "--hidden", "--exclude=.git"}, args...)
+}
+
+// RaceScripts times a lean-ctx binary's grep, find and ctx_search against ripgrep and fd in a tree.
+func RaceScripts(ctx context.Context, binary, tree string, runs int) (_ []Race, err error) {
 	t := &track{ctx: ctx, tree: tree, runs: runs}
 	if t.cache, err = os.MkdirTemp("", "lean-ctx-bench-"); err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(t.cache)
 
-	ripgrep := func(pattern string) runner {
-		return t.program("rg", "--no-config", "--hidden", "--glob=!.git", "-n", pattern)
-	}
 	raceGreps := func(state string) {
 		for _, c := range grepCases {
-			t.race("grep, "+state+": "+c.kind, t.program(binary, "grep", c.pattern), ripgrep(c.pattern))
+			t.race("grep, "+state+": "+c.kind, t.program(binary, "grep", c.pattern), t.program(ripgrep(c.pattern)...))
 		}
 	}
 	for _, c := range findCases {
-		t.race("find: "+c.kind, t.program(binary, "find", c.pattern), t.program(fd, "--hidden", "--exclude=.git", c.flag, c.pattern))
+		t.race("find: "+c.kind, t.program(binary, "find", c.pattern), t.program(fd(c.flag, c.pattern)...))
 	}
 	raceGreps("no index")
 	if t.err == nil {
@@ -58,7 +64,7 @@ func RaceScripts(ctx context.Context, binary, tree string, runs int) ([]Race, er
 	if err != nil {
 		return nil, err
 	}
-	search := func() (Lap, error) { return server.call("ctx_search", "pattern", grepCases[0].pattern) }
-	t.race("ctx_search, warm: "+grepCases[0].kind, search, ripgrep(grepCases[0].pattern))
+	search := func() (Lap, error) { return server.call("ctx_search", arguments{"pattern": grepCases[0].pattern}) }
+	t.race("ctx_search, warm: "+grepCases[0].kind, search, t.program(ripgrep(grepCases[0].pattern)...))
 	return t.races, errors.Join(t.err, server.stop())
 }

@@ -40,7 +40,7 @@ func (t *track) search(program string) runner {
 }
 
 func (s *server) search() runner {
-	return eachQuery(func(query string) (Lap, error) { return s.call("ctx_semantic_search", "query", query) })
+	return eachQuery(func(query string) (Lap, error) { return s.call("ctx_semantic_search", arguments{"query": query}) })
 }
 
 // after prepares each run, off the clock.
@@ -52,6 +52,8 @@ func after(prepare func() error, run runner) runner {
 		return run()
 	}
 }
+
+const indexFolder = "cache/index"
 
 // cold empties a folder of the cache before each run.
 func (t *track) cold(folder string, run runner) runner {
@@ -66,7 +68,7 @@ func RaceSemble(ctx context.Context, binary, venv, tree string, runs int) (_ []R
 	}
 	defer os.RemoveAll(t.cache)
 	semble := filepath.Join(venv, "bin/semble")
-	t.race("cold index, to the first answer", t.cold("index", t.search(binary)), t.cold("semble", t.search(semble)))
+	t.race("cold index, to the first answer", t.cold(indexFolder, t.search(binary)), t.cold("semble", t.search(semble)))
 	t.runs = warmLaps
 	t.race("warm query, as a command", t.search(binary), t.search(semble))
 	if t.runs = runs * warmLaps * 5; t.err == nil {
@@ -86,7 +88,7 @@ func (t *track) raceServers(binary, python string) (err error) {
 		err = peer.replies.Decode(&lap)
 		return lap, err
 	}
-	e, err := engine.Open(t.tree, engine.Options{Dirs: config.Dirs{Cache: t.cache}, Watch: true})
+	e, err := engine.Open(t.tree, engine.Options{Dirs: config.DirsIn(t.cache), Watch: true})
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// warmUp is the time that a server gets to start watching, and to tidy.
+// warmUp is the time that a server gets to start watching, and to tidy. A trial of one or two runs gives it less.
 const warmUp = 3 * time.Second
 
 // A server is a process that answers each line with a JSON value.
@@ -39,13 +39,19 @@ func (t *track) server(binary string) (*server, error) {
 		return nil, errors.Join(err, s.stop())
 	}
 	_, _ = io.WriteString(s.in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n") // a failure shows in the next call
-	time.Sleep(warmUp)
+	time.Sleep(min(warmUp, time.Duration(t.runs)*time.Second))
 	return s, nil
 }
 
-// call calls a tool with one argument.
-func (s *server) call(tool, argument, value string) (Lap, error) {
-	return s.ask("tools/call", fmt.Sprintf(`{"name":%q,"arguments":{%q:%q}}`, tool, argument, value))
+type arguments = map[string]any
+
+func (s *server) call(tool string, args arguments) (Lap, error) {
+	return s.ask("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, encode(args)))
+}
+
+func encode(args arguments) string {
+	text, _ := json.Marshal(args) // plain data
+	return string(text)
 }
 
 func (s *server) ask(method, params string) (Lap, error) {

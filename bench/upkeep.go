@@ -23,18 +23,14 @@ func RaceUpkeep(ctx context.Context, binary, tree string, runs, copies int) ([]R
 		return nil, err
 	}
 	defer os.RemoveAll(work)
-	listing, err := walk.List(ctx, tree, walk.Options{SkipDependencies: true})
-	if err != nil || len(listing.Files) == 0 {
-		return nil, errors.Join(fmt.Errorf("no files in %s", tree), err)
-	}
-	files := listing.Files
-	slices.SortFunc(files, func(a, b walk.File) int { return int(a.Size - b.Size) })
 	t := &track{ctx: ctx, tree: work + "/main", cache: work + "/cache", runs: runs}
-	if err := t.makeRepository(tree, files); err != nil {
+	files, err := t.makeRepository(tree)
+	if err != nil {
 		return nil, err
 	}
+	slices.SortFunc(files, func(a, b walk.File) int { return int(a.Size - b.Size) })
 
-	t.race("eight cold processes at once", t.cold("index", together(8, t.program(binary, "search", speedQueries[0]))), t.cold("index", t.search(binary)))
+	t.race("eight cold processes at once", t.cold(indexFolder, together(8, t.program(binary, "search", speedQueries[0]))), t.cold(indexFolder, t.search(binary)))
 	if t.err != nil {
 		return nil, t.err
 	}
@@ -93,15 +89,20 @@ func (t *track) git(args ...string) error {
 }
 
 // makeRepository copies a tree's files, on top of its history if it has one.
-func (t *track) makeRepository(from string, files []walk.File) error {
+func (t *track) makeRepository(from string) ([]walk.File, error) {
+	listing, err := walk.List(t.ctx, from, walk.Options{SkipDependencies: true})
+	if err != nil || len(listing.Files) == 0 {
+		return nil, errors.Join(fmt.Errorf("no files in %s", from), err)
+	}
+	files := listing.Files
 	if err := os.Mkdir(t.tree, 0o700); err != nil {
-		return err
+		return nil, err
 	}
 	start := []string{"init"}
 	if _, err := os.Stat(filepath.Join(from, ".git")); err == nil {
 		start = []string{"clone", "--shared", "--no-checkout", from, "."}
 	}
-	return errors.Join(t.git(start...), copyFiles(from, t.tree, files), t.git("add", "-Af"), t.git("commit", "--allow-empty", "-m", "copy"))
+	return files, errors.Join(t.git(start...), copyFiles(from, t.tree, files), t.git("add", "-Af"), t.git("commit", "--allow-empty", "-m", "copy"))
 }
 
 func copyFiles(from, to string, files []walk.File) error {
@@ -143,7 +144,7 @@ func (t *track) raceCopies(binary, folder string, files []walk.File, copies int)
 		return err
 	}
 	name := fmt.Sprintf("%d files against %d: ", copies*len(files), len(files))
-	t.race(name+"cold", large.cold("index", large.search(binary)), t.cold("index", t.search(binary)))
+	t.race(name+"cold", large.cold(indexFolder, large.search(binary)), t.cold(indexFolder, t.search(binary)))
 	var err error
 	largeErr := large.withServer(binary, func(ofLarge *server) {
 		err = t.withServer(binary, func(ofOne *server) {

@@ -72,7 +72,7 @@ With --baseline, it lists the queries that moved and exits 1 on a real drop.`,
 	flags.BoolVar(&f.everywhere, "everywhere", false, "with --remote, search all repositories for each query")
 	flags.StringVar(&f.baseline, "baseline", "", "compare with the --json output in `FILE`")
 	flags.BoolVar(&f.asJSON, "json", false, "print the summary and each query's result as JSON")
-	cmd.AddCommand(benchScriptsCommand(), benchIndexCommand())
+	cmd.AddCommand(benchSpeedCommand(), benchScriptsCommand(), benchIndexCommand())
 	return []*cobra.Command{cmd}
 }
 
