@@ -54,9 +54,12 @@ func gainCommand() *cobra.Command {
 	flags.BoolVarP(&g.yes, "yes", "y", false, "do not ask before --reset")
 	completeFlag(cmd, "period", "week", "month", "all")
 	cmd.MarkFlagsMutuallyExclusive("graph", "daily", "wrapped", "json", "reset")
+	cmd.MarkFlagsMutuallyExclusive("live", "json", "reset")
 	cmd.MarkFlagsMutuallyExclusive("period", "reset") // it would erase more than that period
 	for _, flag := range []string{"svg", "share", "page"} {
-		cmd.MarkFlagsMutuallyExclusive(flag, "live", "json", "reset")
+		cmd.MarkFlagsMutuallyExclusive(flag, "live")
+		cmd.MarkFlagsMutuallyExclusive(flag, "json")
+		cmd.MarkFlagsMutuallyExclusive(flag, "reset")
 	}
 	return cmd
 }

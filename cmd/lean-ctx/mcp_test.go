@@ -15,14 +15,15 @@ import (
 // mcpProcess talks to the real server line by line, so that tests control the protocol's era.
 type mcpProcess struct {
 	t    *testing.T
+	home string
 	in   io.Writer
 	out  *bufio.Reader
 	meta map[string]any // sent with each request
 }
 
 func startMCP(t *testing.T, dir string) *mcpProcess {
-	cmd := exec.Command("lean-ctx", "mcp")
-	cmd.Dir, cmd.Env = dir, []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "LEAN_CTX_TOOL_PROFILE=power"}
+	cmd, home := exec.Command("lean-ctx", "mcp"), t.TempDir()
+	cmd.Dir, cmd.Env = dir, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "LEAN_CTX_TOOL_PROFILE=power"}
 	in, _ := cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
@@ -34,7 +35,7 @@ func startMCP(t *testing.T, dir string) *mcpProcess {
 			t.Errorf("the server ended with %v", err)
 		}
 	})
-	return &mcpProcess{t: t, in: in, out: bufio.NewReader(out)}
+	return &mcpProcess{t: t, home: home, in: in, out: bufio.NewReader(out)}
 }
 
 func (p *mcpProcess) handshake(name string) {

@@ -3,6 +3,7 @@ package savings
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,6 +32,7 @@ type Chain struct {
 	Offset, Lines int64
 	Seq           int64  // of the last sound event
 	Hash          string // likewise
+	First         string // the hash of the first one
 	AfterDamage   bool   // the last line was not one
 }
 
@@ -76,13 +78,14 @@ func (c *Chain) link(line []byte) (Event, bool) {
 		c.report(c.Lines, err.Error())
 		c.AfterDamage = true
 		return e, false
-	case e.Hash == c.Hash || e.Seq < c.Seq && e.Prev != "":
+	case e.Hash == c.Hash || e.Hash == c.First || e.Seq < c.Seq && e.Prev != "": // a writer that lost the head may start anew
 		c.report(c.Lines, "repeats an event, or is out of order")
 		return e, false
 	case e.Prev != c.Hash && !c.AfterDamage:
 		c.report(c.Lines, "does not follow the line before: events were removed or replaced")
 	}
 	c.Events, c.Seq, c.Hash, c.AfterDamage = c.Events+1, e.Seq, e.Hash, false
+	c.First = cmp.Or(c.First, e.Hash)
 	return e, true
 }
 

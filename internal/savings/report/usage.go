@@ -121,9 +121,9 @@ func (u *Usage) String() string {
 
 	out.heading("Memory and Disk", "")
 	size := func(name string, bytes int64, detail string) {
-		out.line("  %-22s %9.2f MB   %s", name, float64(bytes)/1e6, out.paint(dim, detail))
+		out.line("  %-22s %9sB   %s", name, compact(bytes), out.paint(dim, detail))
 	}
-	size("Running processes", u.Memory.ResidentBytes, fmt.Sprintf("resident, in %d", u.Memory.Processes))
+	size("lean-ctx processes", u.Memory.ResidentBytes, fmt.Sprintf("resident; %d running", u.Memory.Processes))
 	if u.ProjectRoot != "" {
 		size("This project's index", u.Memory.IndexBytes, plural(int64(u.Memory.IndexFiles), "file")+", mapped and shared")
 	}
