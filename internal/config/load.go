@@ -51,6 +51,9 @@ func load(dirs Dirs, projectRoot string, getenv func(string) string) (*Settings,
 			}
 		}
 	}
+	if s.ClaudeDenyRules {
+		s.loadDenyRules(projectRoot, getenv)
+	}
 	if _, err := s.NamedProfile(s.ProfileName); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Source("profile"), err)
 	}

@@ -10,6 +10,7 @@ type Settings struct {
 	AllowPaths      []string // absolute after Load
 	ExtraRoots      []string // absolute after Load
 	SecretDetection SecretDetection
+	ClaudeDenyRules bool
 	Compression     string // off, lite, standard or max, with the context profile applied
 	ToolProfile     string // minimal, standard or power
 	ProfileName     string
@@ -36,6 +37,7 @@ type Shell struct {
 	Allowlist  []string // nil is the built-in list; empty turns the check off
 	Extra      []string
 	Excluded   []string
+	Denied     []string
 	Strict     bool
 	Security   string // enforce, warn or off
 	Activation string // agents-only, always or off
@@ -58,6 +60,7 @@ type Profile struct {
 // Index chooses the files to index.
 type Index struct {
 	Include, Exclude []string
+	Secret           []string // hidden from every tool too
 	RespectGitignore bool
 }
 
@@ -72,6 +75,7 @@ func Default() *Settings {
 	return &Settings{
 		Shell:           Shell{Security: "enforce", Activation: "agents-only"},
 		SecretDetection: SecretDetection{Enabled: true},
+		ClaudeDenyRules: true,
 		Compression:     "lite",
 		ToolProfile:     "standard",
 		ProfileName:     "coder",

@@ -154,6 +154,7 @@ func (e *Engine) configure(settings *config.Settings) error {
 	if err != nil {
 		return err
 	}
+	j.Secret = settings.Index.Secret
 	detection := settings.SecretDetection
 	redactor, err := secrets.New(secrets.Options{Disabled: !detection.Enabled, Custom: detection.CustomPatterns, Exclude: detection.ExcludePatterns})
 	if err != nil {

@@ -54,7 +54,7 @@ func newProject(root string, settings config.Index, options Options) *project {
 		if !jail.CanBeRoot(root) {
 			return nil, fmt.Errorf("%s is not a project, so it is not indexed: name a project's folder", root)
 		}
-		exclude, err := exclusions(settings)
+		exclude, err := exclusions(root, settings)
 		if err != nil {
 			return nil, err
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 // exclusions returns the function that says why a listed file stays out of the index.
-func exclusions(settings config.Index) (func(path string) string, error) {
+func exclusions(root string, settings config.Index) (func(path string) string, error) {
 	excluded, err := matcher("index.exclude", settings.Exclude)
 	if err != nil {
 		return nil, err
@@ -20,7 +20,7 @@ func exclusions(settings config.Index) (func(path string) string, error) {
 	included, err := matcher("index.include", settings.Include)
 	return func(path string) string {
 		switch {
-		case secrets.IsSecretPath(path):
+		case secrets.Globs(settings.Secret).Match(root, path):
 			return "secret path"
 		case excluded != nil && excluded(path):
 			return "matches index.exclude"

@@ -16,7 +16,7 @@ func (e *Engine) Push(ctx context.Context, name string, full bool) (pushed *remo
 		if err != nil {
 			return err
 		}
-		exclude, err := exclusions(env.Settings.Index)
+		exclude, err := exclusions(env.Root(), env.Settings.Index)
 		if err != nil {
 			return err
 		}

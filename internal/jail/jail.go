@@ -24,6 +24,9 @@ func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(forma
 
 // A Jail admits the paths inside a project's root and a few other places.
 type Jail struct {
+	// Secret adds to the paths that are secret by their names.
+	Secret secrets.Globs
+
 	roots []string // free of symbolic links, the project's first
 }
 
@@ -61,17 +64,24 @@ func (j *Jail) Resolve(path string) (abs string, err error) {
 	if err != nil {
 		return "", refuse("cannot resolve %q: %v", path, err)
 	}
-	rel, inside := j.relative(abs)
-	if !inside {
+	if _, inside := j.relative(abs); !inside {
 		return "", refuse("path escapes project root: %s (root: %s)", path, j.Root())
 	}
-	if givenRel, _ := j.relative(given); secrets.IsSecretPath(rel) || secrets.IsSecretPath(givenRel) {
-		return "", refuse("%s is a secret path: files that hold credentials are never opened", path)
+	if j.IsSecret(abs) || j.IsSecret(given) {
+		return "", refuse("%s is a secret path: files that hold credentials, or that secret_paths lists, are never opened", path)
 	}
 	if info, err := os.Stat(abs); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 		return "", refuse("%s is not a regular file: pipes, sockets and devices are never opened", path)
 	}
 	return abs, nil
+}
+
+// IsSecret judges a path, absolute or relative to the root, as it is written.
+func (j *Jail) IsSecret(path string) bool {
+	if !filepath.IsLocal(path) {
+		path, _ = j.relative(j.join(path))
+	}
+	return j.Secret.Match(j.Root(), filepath.Clean(path))
 }
 
 func (j *Jail) join(path string) string {

@@ -2,7 +2,10 @@ package secrets
 
 import (
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // IsSecretPath reports whether a slash-separated path names a file that exists
@@ -33,4 +36,26 @@ func IsSecretPath(name string) bool {
 		return false
 	}
 	return strings.HasPrefix(base, ".env.")
+}
+
+// Globs are the user's own secret paths, as the lines of a .gitignore. One that starts with // is absolute.
+type Globs []string
+
+// Match reports whether a path is secret by its name or by a glob. It is relative to root, or else absolute.
+func (g Globs) Match(root, name string) bool {
+	return IsSecretPath(name) || slices.ContainsFunc(g, func(glob string) bool {
+		subject := name
+		switch glob = strings.TrimSuffix(glob, "/"); {
+		case strings.HasPrefix(glob, "//"):
+			if glob = glob[1:]; !path.IsAbs(name) {
+				subject = path.Join(root, name)
+			}
+		case strings.Contains(glob, "/"):
+			glob = strings.TrimPrefix(path.Clean(glob), "/")
+		default:
+			glob = "**/" + glob
+		}
+		glob, subject = strings.ToLower(glob), strings.ToLower(subject)
+		return doublestar.MatchUnvalidated(glob, subject) || doublestar.MatchUnvalidated(glob+"/**", subject)
+	})
 }

@@ -3,6 +3,7 @@ package shell
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,6 +52,9 @@ func (a allowlist) allows(argv []string) bool {
 func admit(line string, variables []string, settings config.Shell) (s *script, warning string, err error) {
 	s, err = parse(line)
 	s.variables = append(s.variables, variables...)
+	if err := s.checkDenied(settings.Denied, line); err != nil {
+		return s, "", err
+	}
 	list := allowlist(Allowlist(settings))
 	switch {
 	case settings.Security == "off", len(list) == 0 && !settings.Strict:
@@ -66,6 +70,28 @@ func admit(line string, variables []string, settings config.Shell) (s *script, w
 		return s, "warning: " + refusal.Reason + "\n", nil
 	}
 	return s, "", err
+}
+
+// checkDenied refuses a line if it, or any command in it, matches a pattern. A * is any text, and a last " *" may be none.
+func (s *script) checkDenied(patterns []string, line string) error {
+	for _, pattern := range patterns {
+		text, open := strings.CutSuffix(pattern, " *")
+		text = strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(text, "?")), `\*`, ".*")
+		if open {
+			text += "( .*)?"
+		}
+		matches := regexp.MustCompile("(?s)^" + text + "$").MatchString
+		denied := matches(strings.TrimSpace(line))
+		for _, c := range s.calls {
+			for argv := c.argv; argv != nil && !denied; argv = wrapped(argv) {
+				denied = matches(strings.Join(argv, " ")) || matches(strings.Join(append([]string{program(argv)}, argv[1:]...), " "))
+			}
+		}
+		if denied {
+			return &Refusal{fmt.Sprintf("'%s' is denied.", pattern), `an edit of the file that "lean-ctx config show" names for denied_commands`}
+		}
+	}
+	return nil
 }
 
 func (a allowlist) check(s *script) error {

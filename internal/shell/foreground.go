@@ -32,7 +32,7 @@ const (
 func Foreground(env Env, args []string, mode Mode) (exit int, usage Usage, err error) {
 	line, policy := Join(args), env.Settings.Shell
 	if mode == Tracked || isTerminal(os.Stderr) && !underAgent() { // a person types what they mean
-		policy.Security = "off"
+		policy.Security, policy.Denied = "off", nil
 	} else if config.On(os.Getenv("LEAN_CTX_ALLOWLIST_WARN_ONLY")) && policy.Security == "enforce" {
 		policy.Security = "warn"
 	}

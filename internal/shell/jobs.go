@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 	"unicode/utf8"
 
+	"github.com/leanctx/lean-ctx/internal/jail"
 	"github.com/leanctx/lean-ctx/internal/textfile"
 )
 
@@ -26,6 +29,7 @@ type job struct {
 	limit    int      // bytes of output in one result
 	forks    bool     // the command line has &
 	searched []string // the folders that it runs grep in
+	jail     *jail.Jail
 	cancel   context.CancelFunc
 	cleanUp  func() // called once it has ended, or failed to start
 
@@ -74,6 +78,7 @@ func (j *job) supervise(ctx context.Context, p *process) {
 	defer close(j.done)
 	defer j.cleanUp()
 	defer j.cancel()
+	defer watchOver(p.cmd.Process.Pid)()
 	select {
 	case <-p.ended:
 		if j.forks && syscall.Kill(-p.cmd.Process.Pid, 0) == nil {
@@ -87,6 +92,17 @@ func (j *job) supervise(ctx context.Context, p *process) {
 		j.exit = ExitTimeout
 	}
 	p.pipes[0].Close()
+}
+
+// watchOver ends a process group if this process is killed outright, until it is released.
+// The watcher waits on a pipe, which the kernel closes however its writer ends.
+func watchOver(group int) (release func()) {
+	watcher := exec.Command("/bin/sh", "-c", `read -r _; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"`, strconv.Itoa(group))
+	watcher.Env, watcher.SysProcAttr = []string{"PATH=/usr/bin:/bin"}, &syscall.SysProcAttr{Setsid: true}
+	if _, err := watcher.StdinPipe(); err != nil || watcher.Start() != nil {
+		return func() {} // the job still ends with its timeout, or a server that can shut down
+	}
+	return func() { _, _ = watcher.Process.Kill(), watcher.Wait() }
 }
 
 func (j *job) ended() bool {
@@ -118,7 +134,7 @@ func (j *job) result(id string) Result {
 	defer j.mu.Unlock()
 	size := j.output.size()
 	text, _ := j.output.take(result.Job == "")
-	output, _ := j.filter.apply(hideSecretMatches(readable(text, size), j.searched), "", exit, j.limit)
+	output, _ := j.filter.apply(hideSecretMatches(j.jail, readable(text, size), j.searched), "", exit, j.limit)
 	result.Output, result.Usage = decode(output), j.filter.usage
 	j.filter.usage = Usage{Commands: result.Usage.Commands, Program: result.Usage.Program}
 	return result

@@ -88,7 +88,7 @@ func (r *Runner) prepare(env Env, req Request) (*job, error) {
 		return nil, err
 	}
 	const notes = 300 // bytes, for the handle and the exit code
-	j := &job{dir: dir, limit: min(cmp.Or(env.MaxBytes, maxAnswer), maxAnswer) - notes, done: make(chan struct{}), cleanUp: func() {}}
+	j := &job{dir: dir, jail: env.Jail, limit: min(cmp.Or(env.MaxBytes, maxAnswer), maxAnswer) - notes, done: make(chan struct{}), cleanUp: func() {}}
 	// An editor would wait for good, and a timeout would lose what Python had buffered. The request may override both.
 	j.env = []string{"GIT_EDITOR=true", "PYTHONUNBUFFERED=1"}
 	names := slices.Sorted(maps.Keys(req.Variables))

@@ -11,7 +11,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/leanctx/lean-ctx/internal/jail"
-	"github.com/leanctx/lean-ctx/internal/secrets"
 )
 
 // checkJail refuses a script that would leave the jail with cd, or show a file
@@ -64,13 +63,13 @@ func isGrep(argv []string) bool {
 }
 
 // hideSecretMatches blanks the lines that grep found in secret files on its way through a folder.
-func hideSecretMatches(output string, searched []string) string {
+func hideSecretMatches(j *jail.Jail, output string, searched []string) string {
 	if len(searched) == 0 {
 		return output
 	}
 	var shown strings.Builder
 	for line := range strings.Lines(output) {
-		if name := secretFileOf(line, searched); name != "" {
+		if name := secretFileOf(j, line, searched); name != "" {
 			line = name + ":[REDACTED:secret file]\n"
 		}
 		shown.WriteString(line)
@@ -79,12 +78,15 @@ func hideSecretMatches(output string, searched []string) string {
 }
 
 // secretFileOf returns the secret file that a line starts with. A colon follows its name, or in context a dash.
-func secretFileOf(line string, dirs []string) string {
+func secretFileOf(j *jail.Jail, line string, dirs []string) string {
 	const longest = 512
 	line, _, _ = strings.Cut(line[:min(len(line), longest)], ":")
 	for end, c := range line + ":" {
-		if name := line[:end]; (c == ':' || c == '-') && secrets.IsSecretPath(name) {
+		if name := line[:end]; c == ':' || c == '-' {
 			for _, dir := range dirs {
+				if !j.IsSecret(absolute(name, dir)) {
+					continue
+				}
 				if info, err := os.Stat(absolute(name, dir)); err == nil && !info.IsDir() {
 					return name
 				}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/leanctx/lean-ctx/index/ngram"
 	"github.com/leanctx/lean-ctx/index/walk"
-	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/retrieval/grep"
 	"github.com/leanctx/lean-ctx/retrieval/grep/regex"
 )
@@ -158,7 +157,7 @@ func (s *GroupedSearch) addPlace(ctx context.Context, env *Env, place string, gl
 		files = slices.DeleteFunc(slices.Clone(files), func(f walk.File) bool { return !globs.Selects(f.Path) })
 	}
 	for _, i := range filters.Candidates(files, query) {
-		if name := files[i].Path; secrets.IsSecretPath(name) {
+		if name := files[i].Path; env.Jail.IsSecret(name) {
 			s.secretPaths++
 		} else {
 			s.Sources = append(s.Sources, grep.Source{Path: name})

@@ -15,7 +15,6 @@ import (
 	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/index/walk"
 	"github.com/leanctx/lean-ctx/internal/savings"
-	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/readers"
 )
 
@@ -94,7 +93,7 @@ func outlineFolder(ctx context.Context, env *Env, files Files, dir string, filte
 	}
 	var paths []string
 	for _, file := range listing.Files {
-		if syntax.ClassOf(syntax.Language(file.Path)) == syntax.Code && !secrets.IsSecretPath(file.Path) {
+		if syntax.ClassOf(syntax.Language(file.Path)) == syntax.Code && !env.Jail.IsSecret(filepath.Join(dir, file.Path)) {
 			paths = append(paths, filepath.Join(dir, file.Path))
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/leanctx/lean-ctx/index/walk"
-	"github.com/leanctx/lean-ctx/internal/secrets"
 	"github.com/leanctx/lean-ctx/retrieval/find"
 )
 
@@ -81,7 +80,7 @@ func findIn(ctx context.Context, env *Env, args Args, folder string, finder *fin
 		return "", nil, nil, err
 	}
 	all := finder.Find(listing)
-	paths = slices.DeleteFunc(all, func(p string) bool { return secrets.IsSecretPath(dir + "/" + p) })
+	paths = slices.DeleteFunc(all, func(p string) bool { return env.Jail.IsSecret(dir + "/" + p) })
 	notes.addUnreadable(dir, listing.Skipped)
 	notes.addCount(len(all)-len(paths), "secret path", "left out")
 	return dir, paths, notes, nil

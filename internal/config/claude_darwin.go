@@ -1,0 +1,3 @@
+package config
+
+const managedClaudeSettings = "/Library/Application Support/ClaudeCode/managed-settings.json"

@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package config
+
+const managedClaudeSettings = "/etc/claude-code/managed-settings.json"
