@@ -44,6 +44,9 @@ with a team's index set, it offers only the two tools that search that index.`,
 			if err != nil {
 				return err
 			}
+			if len(settings.Remote) > 0 {
+				options.Tools = tools.ForTeam(options.Tools)
+			}
 			what := root
 			switch {
 			case len(settings.Remote) > 0 && (root == "" || guessed):

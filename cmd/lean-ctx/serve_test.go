@@ -82,6 +82,9 @@ func (c httpClient) toolNames() (names []string) {
 		c.t.Fatal(err)
 	}
 	for _, tool := range list.Tools {
+		if _, ok := tool.InputSchema.Properties["repos"]; ok {
+			tool.Name += "(repos)"
+		}
 		names = append(names, tool.Name)
 	}
 	return slices.Sorted(slices.Values(names))
@@ -147,7 +150,7 @@ func TestTeamServe(t *testing.T) {
 	u.in(repo.Dir).push("book")
 	address, _ := u.serve()
 	c := connect(t, address)
-	if names := strings.Join(c.toolNames(), " "); names != "ctx_compose ctx_semantic_search" {
+	if names := strings.Join(c.toolNames(), " "); names != "ctx_compose(repos) ctx_semantic_search(repos)" {
 		t.Errorf("with no checkout, the tools are %s", names)
 	}
 	if text, ok := c.call("ctx_compose", map[string]any{"task": "which edition is this", "repos": []string{"book"}}); !ok || !strings.Contains(text, "edition 7") {

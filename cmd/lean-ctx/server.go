@@ -35,6 +35,9 @@ func serveStdio(ctx context.Context) error {
 	options.Tools = tools.InProfile("minimal")
 	if settings, err := options.Engine.Settings(options.Root); err == nil {
 		options.Tools = tools.InProfile(settings.ToolProfile)
+		if len(settings.Remote) > 0 {
+			options.Tools = tools.ForTeam(options.Tools)
+		}
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -1,9 +1,11 @@
 package mcpserver
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -14,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/leanctx/lean-ctx/internal/tools"
@@ -22,6 +25,7 @@ import (
 const (
 	// A query may be 1 MiB, and JSON may double it.
 	maxRequestBytes = 2<<20 + 64<<10
+	tooLarge        = "the request is over 2 MiB"
 	// Requests wait for their turn up to this number and this time; the rest are told to come back.
 	maxRequests = 512
 	maxWait     = 30 * time.Second
@@ -39,7 +43,7 @@ func Shared(all []*tools.Tool) []*tools.Tool {
 type gate struct {
 	next  http.Handler
 	token [sha256.Size]byte
-	// Each request holds a place in admitted, and also one in running while it is served.
+	// Each request holds a place in admitted, and a call of a tool also one in running.
 	admitted, running chan struct{}
 }
 
@@ -70,20 +74,54 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="lean-ctx"`)
 		http.Error(w, "send the server's LEAN_CTX_SERVE_TOKEN as a bearer token", http.StatusUnauthorized)
 	case r.ContentLength > maxRequestBytes:
-		http.Error(w, "the request is over 2 MiB", http.StatusRequestEntityTooLarge)
+		http.Error(w, tooLarge, http.StatusRequestEntityTooLarge)
 	default:
-		leave, ok := g.enter(r.Context())
-		if !ok {
-			w.Header().Set("Retry-After", "1")
-			http.Error(w, "too many requests at once", http.StatusTooManyRequests)
+		select {
+		case g.admitted <- struct{}{}:
+			defer func() { <-g.admitted }()
+			g.serve(w, r)
+		default:
+			busy(w)
+		}
+	}
+}
+
+func busy(w http.ResponseWriter) {
+	w.Header().Set("Retry-After", "1")
+	http.Error(w, "too many requests at once", http.StatusTooManyRequests)
+}
+
+func (g *gate) serve(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		http.Error(w, tooLarge, http.StatusRequestEntityTooLarge)
+		return
+	} else if err != nil {
+		http.Error(w, "the request was cut short", http.StatusBadRequest)
+		return
+	}
+	var message struct{ Method mcp.MCPMethod }
+	_ = json.Unmarshal(body, &message) // the next handler says what is wrong
+	switch message.Method {
+	case mcp.MethodNotificationCancelled:
+		// Without sessions, the ID may be of another client's request. Closing the connection cancels a call.
+		w.WriteHeader(http.StatusAccepted)
+		return
+	case mcp.MethodToolsCall:
+		select {
+		case g.running <- struct{}{}:
+			defer func() { <-g.running }()
+		case <-r.Context().Done():
+			return
+		case <-time.After(maxWait):
+			busy(w)
 			return
 		}
-		defer leave()
-		ctx, cancel := context.WithTimeout(r.Context(), maxCallTime)
-		defer cancel()
-		r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
-		g.next.ServeHTTP(w, r.WithContext(ctx))
 	}
+	ctx, cancel := context.WithTimeout(r.Context(), maxCallTime)
+	defer cancel()
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	g.next.ServeHTTP(w, r.WithContext(ctx))
 }
 
 // localOrigin admits programs, which send no Origin, and pages from the server's own port on loopback.
@@ -94,23 +132,6 @@ func localOrigin(r *http.Request) bool {
 	}
 	u, err := url.Parse(r.Header.Get("Origin"))
 	return err == nil && u.Host == r.Host && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
-}
-
-func (g *gate) enter(ctx context.Context) (leave func(), ok bool) {
-	select {
-	case g.admitted <- struct{}{}:
-	default:
-		return nil, false
-	}
-	ctx, cancel := context.WithTimeout(ctx, maxWait)
-	defer cancel()
-	select {
-	case g.running <- struct{}{}:
-		return func() { <-g.running; <-g.admitted }, true
-	case <-ctx.Done():
-		<-g.admitted
-		return nil, false
-	}
 }
 
 // ServeOn serves Handler until ctx ends, and then lets the requests in progress finish.

@@ -17,7 +17,20 @@ import (
 // ThisProject, in place of repositories' names, asks for the project's own index although a cluster is set.
 const ThisProject = "."
 
-var reposParam = Param{Name: "repos", Type: Strings, Description: `In a team's index; "." is this project`}
+var reposParam = Param{Name: "repos", Type: Strings, Description: `In a team's index; "." is this project`, Hidden: true}
+
+// ForTeam returns the tools with repos in their schemas, which is worth its tokens only where a cluster is set.
+func ForTeam(all []*Tool) (changed []*Tool) {
+	for _, t := range all {
+		tool := *t
+		tool.Params = slices.Clone(t.Params)
+		for i, p := range tool.Params {
+			tool.Params[i].Hidden = p.Hidden && p.Name != reposParam.Name
+		}
+		changed = append(changed, &tool)
+	}
+	return changed
+}
 
 // teamState keeps the connection to a team's index.
 type teamState struct {
