@@ -131,9 +131,9 @@ func (w *writer) settle() error {
 	}
 	whole := bytes.LastIndexByte(tail, '\n') + 1
 	start := size - int64(len(tail)-whole)
-	switch {
-	case start == size:
-	case start == w.head.size: // half an event, which no caller was told is there
+	switch start {
+	case size:
+	case w.head.size: // half an event, which no caller was told is there
 		tail, err = tail[:whole], w.events.Truncate(start)
 	default:
 		_, err = w.events.WriteAt([]byte("\n"), size)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -55,9 +56,17 @@ func BenchmarkSize(b *testing.B) {
 			b.ReportMetric(cpu.Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})
 		b.Run(fmt.Sprint("append/", events), func(b *testing.B) {
+			before := cpuUsed()
 			for b.Loop() {
 				record(b, In(data), time.Now(), raw("go test", 100))
 			}
+			b.ReportMetric((cpuUsed()-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})
 	}
+}
+
+func cpuUsed() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

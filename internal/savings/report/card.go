@@ -105,7 +105,7 @@ b { display: block; font-size: 1.6rem }
 .headline b { font-size: clamp(3rem, 15vw, 7rem); line-height: 1.1 }
 .stats { display: grid; gap: .75rem; grid-template-columns: repeat(4, 1fr); margin: 2rem 0 }
 .stats p { background: ` + panel + `; border-radius: .75rem; padding: 1rem }
-@media (max-width: 44rem) { .stats { grid-template-columns: repeat(2, 1fr) } b { font-size: 1.25rem } }
+@media (max-width: 44rem) { .stats { grid-template-columns: repeat(2, 1fr) } .stats p { padding: .75rem; font-size: .875rem } b { font-size: 1.25rem } }
 </style>
 `
 
