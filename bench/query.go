@@ -73,7 +73,9 @@ func parseQueries(name string, data []byte) ([]Query, error) {
 			continue
 		}
 		q := Query{Source: fmt.Sprintf("%s:%d", name, number)}
-		if err := cmp.Or(json.Unmarshal(line, &q), q.normalize()); err != nil {
+		if err := json.Unmarshal(line, &q); err != nil {
+			return nil, fmt.Errorf("%s: want one JSON object on each line, and LF or CRLF after it: %w", q.Source, err)
+		} else if err := q.normalize(); err != nil {
 			return nil, fmt.Errorf("%s: %w", q.Source, err)
 		}
 		queries = append(queries, q)

@@ -160,4 +160,9 @@ func (f *File) CheckSize() error {
 	return nil
 }
 
-func (f *File) header() string { return fmt.Sprintf("%s [%dL]", f.Name, f.Lines()) }
+func (f *File) header() string {
+	if f.Lines() == 1 && strings.Contains(strings.TrimSpace(f.Text), "\r") {
+		return f.Name + " [1L: as in git, a CR without LF ends no line]"
+	}
+	return fmt.Sprintf("%s [%dL]", f.Name, f.Lines())
+}

@@ -1,11 +1,14 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tailscale/hujson"
 )
 
 // loadDenyRules takes up what Claude Code is told not to run or read. It applies
@@ -21,16 +24,20 @@ func (s *Settings) loadDenyRules(projectRoot string, getenv func(string) string)
 	}
 }
 
-// loadDenyFile passes over a file that does not parse, as Claude Code does. A path with one leading slash starts from base.
+// loadDenyFile takes comments and trailing commas, and passes over a file that is worse off. A path with one leading slash starts from base.
 func (s *Settings) loadDenyFile(path, base, home string) {
 	var file struct{ Permissions struct{ Deny []string } }
-	if data, _ := readFile(path); len(data) == 0 || json.Unmarshal(data, &file) != nil {
+	data, _ := readFile(path)
+	if !bytes.Contains(data, []byte(`"deny"`)) {
+		return
+	}
+	if data, err := hujson.Standardize(append(data, '\n')); err != nil || json.Unmarshal(data, &file) != nil {
 		return
 	}
 	var commands, paths []string
 	for _, rule := range file.Permissions.Deny {
 		// A bare "Bash" or "Read" turns that tool off, often so that ours are used.
-		switch tool, pattern, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "("); {
+		switch tool, pattern, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(rule), ")"), "("); {
 		case strings.Trim(pattern, "*") == "":
 		case tool == "Bash":
 			if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {
