@@ -93,7 +93,7 @@ func sizedJobs(scale int, words []string) []job {
 }
 
 // ledgerCommands are timed with a ledger of each size.
-var ledgerCommands = []string{"read " + sampleCode(1), "gain", "gain --daily", "savings", "savings verify", "savings export", "token-report"}
+var ledgerCommands = []string{"read " + sampleCode(1), "gain", "gain --daily", "savings", "savings verify", "savings export", "token-report", "ghost", "discover"}
 
 func (d *doors) timeSizes(table *tabwriter.Writer, subjects []subject) {
 	row := func(name string, runners ...runner) {
