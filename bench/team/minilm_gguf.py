@@ -1,7 +1,7 @@
-# /// script
-# dependencies = ["gguf", "huggingface_hub", "numpy", "safetensors"]
-# ///
-"""Writes all-MiniLM-L6-v2 as a GGUF file for llama-server: uv run bench/team/minilm.py minilm.gguf"""
+"""Writes all-MiniLM-L6-v2 as a GGUF file for llama-server: python minilm_gguf.py minilm.gguf
+
+Needs: pip install gguf huggingface_hub numpy safetensors
+"""
 
 import json
 import sys
