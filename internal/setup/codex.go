@@ -13,7 +13,7 @@ import (
 
 // forwarded are the variables that the server must share with the command line. Codex strips all that it is not told of.
 var forwarded = []string{"LEAN_CTX_DATA_DIR", "LEAN_CTX_CONFIG_DIR", "LEAN_CTX_CACHE_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME",
-	"LEAN_CTX_REMOTE_USER", "LEAN_CTX_REMOTE_PASSWORD", "LEAN_CTX_REMOTE_TOKEN"}
+	"LEAN_CTX_REMOTE_USER", "LEAN_CTX_REMOTE_PASSWORD", "LEAN_CTX_REMOTE_TOKEN", "LEAN_CTX_REMOTE_INDEX", "LEAN_CTX_REMOTE_TIMEOUT", "LEAN_CTX_EMBEDDER_KEY"}
 
 func (s Setup) codexServer(path string) server {
 	key := func(name ...string) []string { return append([]string{"mcp_servers", serverName}, name...) }
