@@ -4,7 +4,7 @@ import "strings"
 
 var (
 	// "place: message". A bare "file:line:" needs a severity, as tracebacks and test logs look the same.
-	placeFirst = anyOf(
+	placeFirst = capturing(
 		`([^\s:]*[A-Za-z](?::\d+:\d+|\(\d+,\d+\)))(?::| -) (\S.*)`,
 		`([^\s:]+:\d+): ((?:error|warning|note): .*)`,
 		`(\[(?:ERROR|WARNING)\] )(\S+:\[\d+,\d+\]) (\S.*)`,

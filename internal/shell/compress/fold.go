@@ -42,7 +42,7 @@ type template struct {
 
 // classify returns the template of a line that may be folded, and the values that fill it.
 func classify(s string) (t template, values []string, ok bool) {
-	stamp := logTime().FindString(s)
+	stamp := logTime().compiled().FindString(s)
 	switch {
 	case changedLine().MatchString(s):
 		return t, nil, false

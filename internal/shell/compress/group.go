@@ -110,7 +110,7 @@ func (l ledger) add(p *page, d diagnostic) *group {
 func (l ledger) knowsKind(message, identity string) bool {
 	const maxNames = 4
 	var pairs []string
-	for n, name := range particular().FindAllString(message, maxNames) {
+	for n, name := range particular().compiled().FindAllString(message, maxNames) {
 		mask := "\x00" + strconv.Itoa(n)
 		pairs = append(pairs, name, mask, "`_"+name[1:], mask) // rustc suggests `_name` for an unused one
 	}

@@ -1,18 +1,15 @@
 package compress
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 // A rule names lines that carry nothing to act on.
 type rule struct {
-	match func() *regexp.Regexp
+	match func() patterns
 	why   reason
 	// block takes the lines indented under the match too.
 	block bool
 	// items takes the lines that follow too, as long as they match it.
-	items func() *regexp.Regexp
+	items func() patterns
 	// onSuccess spares the line in a run that failed, where it may be a clue.
 	onSuccess bool
 	// heading keeps the line if anything is left between it and the rule's next match.

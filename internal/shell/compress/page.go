@@ -3,20 +3,8 @@ package compress
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 )
-
-// lazy compiles a pattern on first use, to keep it out of start-up.
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
-// anyOf matches a line that starts with one of the patterns.
-func anyOf(exprs ...string) func() *regexp.Regexp {
-	return lazy(`^(?:` + strings.Join(exprs, "|") + `)`)
-}
 
 // A reason says why a line is not shown.
 type reason uint8

@@ -49,7 +49,7 @@ func foldWarnings(p *page) {
 
 var (
 	// The title of a failure in pytest and Jest, and of a goroutine's stack.
-	reportTitle = anyOf(`_+ (\S.*?) _+$`, `  ● (\S.*)`, `(goroutine \d+ .*\]):$`)
+	reportTitle = capturing(`_+ (\S.*?) _+$`, `  ● (\S.*)`, `(goroutine \d+ .*\]):$`)
 	reportsEnd  = anyOf(`=+ .* =+$`, `(?:PASS|FAIL) `, `Test Suites: `, `Summary of all failing tests$`)
 	// Where objects lie differs between runs of the same code.
 	addresses = lazy(` at 0x[0-9a-f]+>|\b0x[0-9a-f]{9,}\??[,)}]`)

@@ -58,7 +58,7 @@ func shortenRules(p *page) {
 }
 
 // The prefix of a line in `gh run view --log` (job, step, time), and in BuildKit's plain progress (step, time).
-var relayPrefix = anyOf(`([^\t]+\t[^\t]+)\t\x{feff}?\d{4}-\d\d-\d\dT[\d:.]+Z ?`, `(#\d+) \d+\.\d+ `)
+var relayPrefix = capturing(`([^\t]+\t[^\t]+)\t\x{feff}?\d{4}-\d\d-\d\dT[\d:.]+Z ?`, `(#\d+) \d+\.\d+ `)
 
 // unwrapRelayed names the source of relayed output once instead of on each line,
 // which also lets the other passes recognise the tools inside.
