@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -96,6 +97,8 @@ func (g *graphCommand) listFlags(cmd *cobra.Command, depth int) {
 
 // run exits 1 for a name that nothing defines.
 func (g *graphCommand) run(ctx context.Context, query graphQuery) error {
+	// A wide query keeps all that it allocates. These untouched pages put off the collector, which took a fifth of its time.
+	defer runtime.KeepAlive(make([]byte, 128<<20))
 	return inProject(ctx, g.request.Path, func(ctx context.Context, env *tools.Env, abs string) error {
 		g.request.Path = abs
 		found, err := query(ctx, env, g.request)
