@@ -12,6 +12,7 @@ import (
 	"github.com/leanctx/lean-ctx/index/ngram"
 	"github.com/leanctx/lean-ctx/index/walk"
 	"github.com/leanctx/lean-ctx/internal/config"
+	"github.com/leanctx/lean-ctx/internal/sample"
 )
 
 // Each edit keeps the file's size and mtime, and the search follows with no pause.
@@ -65,6 +66,35 @@ func TestFiltersNeverHideAMatch(t *testing.T) {
 			for _, name := range names {
 				if got := slices.Contains(strings.Split(out.Text, "\n"), name); got != (holds[name] == word && strings.HasPrefix(name, folder)) {
 					t.Fatalf("watch %v, round %d, %s in %q of %s:\n%s", watch, round, word, folder, holds, out.Text)
+				}
+			}
+		}
+	}
+}
+
+func TestAWatchersListingGivesWhatAWalkDoes(t *testing.T) {
+	root := t.TempDir()
+	for _, name := range []string{"a.go", ".env", "lib.md", "lib/b.py", "lib/deep/c.py", "lib/x.log", "lib0/d.txt"} {
+		sample.Write(t, root, name, "text\n")
+	}
+	sample.Write(t, root, ".ignore", "*.log\n")
+	sample.Check(t, os.Symlink("b.py", filepath.Join(root, "lib/link")))
+	var engines [2]*Engine
+	for i := range engines {
+		e, err := Open(root, Options{Dirs: config.DirsIn(t.TempDir()), Watch: i == 0})
+		sample.Check(t, err)
+		defer e.Close()
+		sample.Check(t, e.Build(t.Context(), false))
+		engines[i] = e
+	}
+	for _, added := range []string{"lib/new/e.py", "lib/node_modules/m/f.js"} {
+		sample.Write(t, root, added, "text\n")
+		for _, folder := range []string{".", "lib", "lib0"} {
+			for _, call := range []Call{{Tool: "ctx_tree", Args: map[string]any{"path": folder}}, {Tool: "ctx_glob", Args: map[string]any{"path": folder, "pattern": "*"}}} {
+				watched, err := engines[0].Call(t.Context(), call)
+				sample.Check(t, err)
+				if walked, err := engines[1].Call(t.Context(), call); err != nil || watched.Text != walked.Text {
+					t.Errorf("%v gives\n%s\nand by a walk\n%s\n%v", call, watched.Text, walked.Text, err)
 				}
 			}
 		}

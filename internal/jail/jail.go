@@ -76,12 +76,12 @@ func (j *Jail) Resolve(path string) (abs string, err error) {
 	return abs, nil
 }
 
-// IsSecret judges a path, absolute or relative to the root, as it is written.
+// IsSecret judges a path, absolute or relative to the root, as it is written. It must be clean.
 func (j *Jail) IsSecret(path string) bool {
-	if !filepath.IsLocal(path) {
-		path, _ = j.relative(j.join(path))
+	if filepath.IsAbs(path) {
+		path, _ = j.relative(path)
 	}
-	return j.Secret.Match(j.Root(), filepath.Clean(path))
+	return j.Secret.Match(j.Root(), path)
 }
 
 func (j *Jail) join(path string) string {

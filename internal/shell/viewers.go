@@ -98,7 +98,7 @@ func secretFileOf(j *jail.Jail, line string, dirs []string) string {
 
 func absolute(path, dir string) string {
 	if filepath.IsAbs(path) {
-		return path
+		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
 }

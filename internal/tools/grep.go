@@ -168,19 +168,16 @@ func (s *GroupedSearch) addPlace(ctx context.Context, env *Env, place string, gl
 
 // filesIn lists a folder by the names that answers use. A watcher's listing saves the walk.
 func (s *GroupedSearch) filesIn(ctx context.Context, env *Env, dir, abs string, options walk.Options) (files []walk.File, err error) {
-	if options.NoIgnore != env.Settings.Index.RespectGitignore {
-		if watched := env.Project.Watched(ctx); watched != nil && (dir == "." || slices.Contains(watched.Dirs, dir)) {
-			prefix := strings.TrimPrefix(dir+"/", "./")
-			files = filesBelow(watched.Files, prefix)
-			// What the index passes over is searched all the same.
-			for _, skip := range watched.Skipped {
-				if strings.HasPrefix(skip.Path, prefix) && (skip.Reason == walk.Dependencies || skip.Unreadable()) {
-					options.Within = append(options.Within, skip.Path)
-				}
+	if all := watched(ctx, env, dir, options); all != nil {
+		prefix := strings.TrimPrefix(dir+"/", "./")
+		files = filesBelow(all.Files, prefix)
+		for _, skip := range all.Skipped {
+			if strings.HasPrefix(skip.Path, prefix) && passedOver(skip) {
+				options.Within = append(options.Within, skip.Path)
 			}
-			if dir, abs = ".", env.Root(); options.Within == nil {
-				return files, nil
-			}
+		}
+		if dir, abs = ".", env.Root(); options.Within == nil {
+			return files, nil
 		}
 	}
 	listing, err := walk.List(ctx, abs, options)

@@ -75,15 +75,60 @@ func findIn(ctx context.Context, env *Env, args Args, folder string, finder *fin
 	if err := CheckFolder(abs, dir); err != nil {
 		return "", nil, nil, err
 	}
-	listing, err := walk.List(ctx, abs, walk.Options{NamesOnly: true, NoIgnore: ignoresNothing(env, args)})
-	if err != nil {
-		return "", nil, nil, err
+	options := walk.Options{NamesOnly: true, NoIgnore: ignoresNothing(env, args)}
+	listing := watchedBelow(ctx, env, dir, options)
+	if listing == nil {
+		if listing, err = walk.List(ctx, abs, options); err != nil {
+			return "", nil, nil, err
+		}
 	}
 	all := finder.Find(listing)
-	paths = slices.DeleteFunc(all, func(p string) bool { return env.Jail.IsSecret(dir + "/" + p) })
+	prefix := strings.TrimPrefix(dir+"/", "./")
+	paths = slices.DeleteFunc(all, func(p string) bool { return env.Jail.IsSecret(prefix + strings.TrimSuffix(p, "/")) })
 	notes.addUnreadable(dir, listing.Skipped)
 	notes.addCount(len(all)-len(paths), "secret path", "left out")
 	return dir, paths, notes, nil
+}
+
+// watched returns a watcher's listing of the root, if there is one that covers a folder under the same ignore rules.
+func watched(ctx context.Context, env *Env, dir string, options walk.Options) *walk.Listing {
+	if options.NoIgnore != env.Settings.Index.RespectGitignore {
+		if listing := env.Project.Watched(ctx); listing != nil && (dir == "." || slices.Contains(listing.Dirs, dir)) {
+			return listing
+		}
+	}
+	return nil
+}
+
+// passedOver reports whether the index leaves out something that the tools still look into.
+func passedOver(skip walk.Skip) bool { return skip.Reason == walk.Dependencies || skip.Unreadable() }
+
+// watchedBelow returns what a walk of a folder would, or nil if that takes a walk.
+func watchedBelow(ctx context.Context, env *Env, dir string, options walk.Options) *walk.Listing {
+	all, below := watched(ctx, env, dir, options), &walk.Listing{}
+	if all == nil {
+		return nil
+	}
+	prefix := strings.TrimPrefix(dir+"/", "./")
+	for _, skip := range all.Skipped {
+		if rel, ok := strings.CutPrefix(skip.Path, prefix); ok && passedOver(skip) {
+			return nil
+		} else if ok {
+			below.Skipped = append(below.Skipped, walk.Skip{Path: rel, Reason: skip.Reason})
+		}
+	}
+	if dir == "." {
+		return all
+	}
+	for _, file := range filesBelow(all.Files, prefix) {
+		below.Files = append(below.Files, walk.File{Path: file.Path[len(prefix):]})
+	}
+	for _, folder := range all.Dirs {
+		if rel, ok := strings.CutPrefix(folder, prefix); ok {
+			below.Dirs = append(below.Dirs, rel)
+		}
+	}
+	return below
 }
 
 // CheckFolder says why there is no folder at a path, calling it name.

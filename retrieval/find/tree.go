@@ -17,9 +17,10 @@ type Node struct {
 // and counts those that would be within depth.
 func Tree(paths []string, depth int, showHidden bool) (nodes []Node, hidden int) {
 	var open []int // the folders around the current path, as indexes of nodes
+	var elements []string
 	for _, p := range paths {
 		trimmed, isDir := strings.CutSuffix(p, "/")
-		elements := strings.Split(trimmed, "/")
+		elements = slices.AppendSeq(elements[:0], strings.SplitSeq(trimmed, "/"))
 		if at := slices.IndexFunc(elements, func(name string) bool { return name[0] == '.' }); at >= 0 && !showHidden {
 			if at == len(elements)-1 && at < depth {
 				hidden++
