@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -94,13 +93,7 @@ func (t *track) program(argv ...string) runner {
 	}
 }
 
-func peakOf(state *os.ProcessState) int64 {
-	peak := state.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS == "darwin" {
-		return peak
-	}
-	return peak << 10
-}
+func peakOf(state *os.ProcessState) int64 { return state.SysUsage().(*syscall.Rusage).Maxrss * rssUnit }
 
 // RacesText lays races out as a table. A ratio under 1 is in lean-ctx's favour.
 func RacesText(races []Race) string {

@@ -22,6 +22,11 @@ func (refusal) Unwrap() error   { return ErrPath }
 
 func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(format, args...)) }
 
+// RefuseSecret returns the error for a secret path.
+func RefuseSecret(path string) error {
+	return refuse("%s is a secret path: files that hold credentials, or that secret_paths lists, are never opened", path)
+}
+
 // A Jail admits the paths inside a project's root and a few other places.
 type Jail struct {
 	// Secret adds to the paths that are secret by their names.
@@ -68,7 +73,7 @@ func (j *Jail) Resolve(path string) (abs string, err error) {
 		return "", refuse("path escapes project root: %s (root: %s)", path, j.Root())
 	}
 	if j.IsSecret(abs) || j.IsSecret(given) {
-		return "", refuse("%s is a secret path: files that hold credentials, or that secret_paths lists, are never opened", path)
+		return "", RefuseSecret(path)
 	}
 	if info, err := os.Stat(abs); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 		return "", refuse("%s is not a regular file: pipes, sockets and devices are never opened", path)

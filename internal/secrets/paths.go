@@ -30,8 +30,10 @@ func IsSecretPath(name string) bool {
 		return true
 	}
 	switch path.Ext(base) {
-	case ".pem", ".key", ".p12", ".pfx", ".kdbx", ".ppk", ".jks", ".keystore":
+	case ".pem", ".key", ".p12", ".pfx", ".kdbx", ".ppk", ".jks", ".keystore", ".tfstate":
 		return true
+	case ".env": // prod.env, as Docker Compose's users name them
+		return !slices.ContainsFunc([]string{"example", "sample", "template", "default"}, func(word string) bool { return strings.Contains(base, word) })
 	case ".example", ".sample", ".template", ".dist", ".defaults":
 		return false
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -57,11 +56,7 @@ func (s Setup) target(name string) (target, error) {
 		t = target{title: "Cursor", program: "cursor", folder: home(".cursor"), edits: s.shellEdits(s.shellsInUse(shells...))}
 		t.server = s.jsonServer(filepath.Join(t.folder, "mcp.json"), "mcpServers")
 	case "vscode", "code":
-		base := s.xdgConfig()
-		if runtime.GOOS == "darwin" {
-			base = home("Library", "Application Support")
-		}
-		t = target{title: "VS Code", program: "code", folder: filepath.Join(base, "Code"), edits: s.shellEdits(s.shellsInUse(shells...))}
+		t = target{title: "VS Code", program: "code", folder: filepath.Join(s.appConfig(), "Code"), edits: s.shellEdits(s.shellsInUse(shells...))}
 		t.server = s.jsonServer(filepath.Join(t.folder, "User", "mcp.json"), "servers")
 	case Shells:
 		return target{title: "shell hook", edits: s.shellEdits(s.shellsInUse(shells...))}, nil

@@ -134,7 +134,7 @@ func (j *job) result(id string) Result {
 	defer j.mu.Unlock()
 	size := j.output.size()
 	text, _ := j.output.take(result.Job == "")
-	output, _ := j.filter.apply(hideSecretMatches(j.jail, readable(text, size), j.searched), "", exit, j.limit)
+	output, _ := j.filter.apply(hideSecretMatches(j.jail, hideSecretDiffs(j.jail, readable(text, size)), j.searched), "", exit, j.limit)
 	result.Output, result.Usage = decode(output), j.filter.usage
 	j.filter.usage = Usage{Commands: result.Usage.Commands, Program: result.Usage.Program}
 	return result

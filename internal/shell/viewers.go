@@ -33,6 +33,13 @@ func (s *script) checkJail(j *jail.Jail, dir string, env []string) (searched []s
 		if c.input != nil {
 			operands = append(operands, c.input)
 		}
+		if program(argv) == "git" && (slices.Contains(argv, "show") || slices.Contains(argv, "cat-file")) {
+			for _, arg := range argv {
+				if _, file, ok := strings.Cut(arg, ":"); ok && arg[0] != '-' && j.IsSecret(filepath.Clean(file)) {
+					return nil, fmt.Errorf("git: %w", jail.RefuseSecret(file))
+				}
+			}
+		}
 		if isGrep(argv) {
 			searched = append(searched, dirs[at])
 		}
@@ -71,6 +78,30 @@ func hideSecretMatches(j *jail.Jail, output string, searched []string) string {
 	for line := range strings.Lines(output) {
 		if name := secretFileOf(j, line, searched); name != "" {
 			line = name + ":[REDACTED:secret file]\n"
+		}
+		shown.WriteString(line)
+	}
+	return shown.String()
+}
+
+// hideSecretDiffs replaces the hunks of secret files in git's diffs.
+func hideSecretDiffs(j *jail.Jail, output string) string {
+	if !strings.Contains(output, "diff --") {
+		return output
+	}
+	var shown strings.Builder
+	secret, hiding := false, false
+	for line := range strings.Lines(output) {
+		if hiding = hiding && strings.ContainsAny(line[:1], `+- @\`); hiding {
+			continue
+		}
+		if names, ok := strings.CutPrefix(strings.TrimSpace(line), "diff --cc "); ok {
+			secret = j.IsSecret(strings.Trim(names, `"`))
+		} else if names, ok := strings.CutPrefix(strings.ReplaceAll(strings.TrimSpace(line), `"`, ""), "diff --git "); ok {
+			from, to, _ := strings.Cut(strings.TrimPrefix(names, "a/"), " b/")
+			secret = j.IsSecret(from) || j.IsSecret(to)
+		} else if secret && strings.HasPrefix(line, "@@") {
+			secret, hiding, line = false, true, "[REDACTED:secret file]\n"
 		}
 		shown.WriteString(line)
 	}

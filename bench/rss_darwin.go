@@ -1,0 +1,3 @@
+package bench
+
+const rssUnit = 1

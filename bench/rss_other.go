@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package bench
+
+const rssUnit = 1 << 10
