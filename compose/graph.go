@@ -153,7 +153,7 @@ func Callees(r *navigate.Calls, limit int) string {
 	sections(&b, calls, limit, func(c navigate.Call) string {
 		text := located(c.Callee)
 		if c.Others > 0 {
-			text += fmt.Sprintf(" or %d others", c.Others)
+			text += " or " + counted(c.Others, "other")
 		}
 		text += "  from "
 		if c.Depth > 1 || len(r.Of) > 1 {

@@ -27,7 +27,7 @@ func (n *Navigator) Callees(q Query, depth int) (*Calls, error) {
 					call.Others = len(group) - 1
 					calls = append(calls, call)
 				}
-				if !seen[e.To] && e.Certainty < graph.ByName && len(group) == 1 && !e.To.Kind.IsType() {
+				if !seen[e.To] && e.Certainty < graph.ByName && (len(group) == 1 || group[0].Certainty == graph.Sure) && !e.To.Kind.IsType() {
 					seen[e.To], next = true, append(next, step{e.To, e.Certainty})
 				}
 			}
@@ -41,7 +41,8 @@ func (n *Navigator) Callees(q Query, depth int) (*Calls, error) {
 // A call that may mean more definitions than this is listed once, with their number.
 const maxAlternatives = 3
 
-// callsFrom returns a definition's calls: a group of one for each target, or one group for many possible ones.
+// callsFrom returns a definition's calls: a group for each target, with its overloads and
+// its bodies for other platforms, or one group for many possible targets.
 func (n *Navigator) callsFrom(d graph.Def, least graph.Certainty) (groups [][]graph.Edge) {
 	type mention struct {
 		line int
@@ -68,12 +69,18 @@ func (n *Navigator) callsFrom(d graph.Def, least graph.Certainty) (groups [][]gr
 			continue
 		}
 		for i, e := range edges {
-			// Overloads, prototypes and a constructor's class would only repeat the call.
-			if !slices.ContainsFunc(edges[:i], func(o graph.Edge) bool {
-				return o.To.QualifiedName() == e.To.QualifiedName() || o.To.IsConstructor() && e.To.Kind.IsType()
-			}) {
-				groups = append(groups, edges[i:i+1])
+			alike := func(o graph.Edge) bool { return o.To.QualifiedName() == e.To.QualifiedName() }
+			// A constructor's class would only repeat the call.
+			if slices.ContainsFunc(edges[:i], func(o graph.Edge) bool { return alike(o) || o.To.IsConstructor() && e.To.Kind.IsType() }) {
+				continue
 			}
+			group := []graph.Edge{e}
+			for _, o := range edges[i+1:] {
+				if alike(o) && o.To.Kind.Callable() && !o.To.Bodyless {
+					group = append(group, o)
+				}
+			}
+			groups = append(groups, group)
 		}
 	}
 	return groups

@@ -30,7 +30,7 @@ type Call struct {
 	graph.Certainty
 	Depth int
 	Test  bool
-	// Others counts the further definitions that a possible call may mean.
+	// Others counts the further definitions that the call may mean.
 	Others int
 }
 

@@ -51,6 +51,7 @@ type Affected struct {
 type spread struct {
 	*Navigator
 	changed      []Changed
+	seeds        map[graph.Def]bool // the changed definitions
 	files, tests map[string]*Affected
 	seen         map[graph.Def]graph.Certainty
 	next         []step
@@ -59,7 +60,10 @@ type spread struct {
 }
 
 func (n *Navigator) newSpread() *spread {
-	return &spread{Navigator: n, files: map[string]*Affected{}, tests: map[string]*Affected{}, seen: map[graph.Def]graph.Certainty{}, runnable: map[*graph.File]bool{}}
+	return &spread{
+		Navigator: n, files: map[string]*Affected{}, tests: map[string]*Affected{},
+		seeds: map[graph.Def]bool{}, seen: map[graph.Def]graph.Certainty{}, runnable: map[*graph.File]bool{},
+	}
 }
 
 // ImpactOfPath lists what depends on a file or folder.
@@ -108,6 +112,7 @@ func (s *spread) seed(defs []graph.Def) {
 		if s.toRun(d) {
 			s.note(s.tests, graph.Edge{From: d}, 0)
 		}
+		s.seeds[runner(d)] = true
 		s.reach(runner(d), graph.Sure)
 	}
 }
@@ -160,9 +165,6 @@ func (s *spread) run(depth int) *Impact {
 		}
 	}
 	s.addNamesakes()
-	for _, c := range s.changed {
-		delete(s.files, c.Path)
-	}
 	impact.Files, impact.Tests = listed(s.files), listed(s.tests)
 	return impact
 }
@@ -170,7 +172,7 @@ func (s *spread) run(depth int) *Impact {
 func (s *spread) follow(e graph.Edge, level int) {
 	if s.toRun(e.From) {
 		s.note(s.tests, e, level)
-	} else {
+	} else if !s.seeds[runner(e.From)] {
 		s.note(s.files, e, level)
 	}
 	// Importing a file does not pass its change on, except from a header, whose text becomes the importer's.
