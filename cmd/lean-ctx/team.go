@@ -48,6 +48,9 @@ func (f remoteFlag) search(ctx context.Context, path string, request retrieval.R
 	if path != "" && !filepath.IsAbs(path) {
 		if root, _, err := engine.Locate(ctx, ""); err == nil {
 			if settings, err := options.Settings(root); err == nil && tools.AsksTeam(settings.Remote, request) {
+				if _, abs, err := engine.Locate(ctx, path); err == nil { // it does, so it starts from the current folder
+					path = abs
+				}
 				return inProjectWith(ctx, "", options, func(ctx context.Context, env *tools.Env, _ string) error { return use(ctx, env, path) })
 			}
 		}

@@ -221,6 +221,9 @@ func TestTeamPushAndSearch(t *testing.T) {
 	if text := u.run("compose", "limit the retries", "-p", "net"); !strings.Contains(text, "acme/api@") || !strings.Contains(text, "min(n, 5)") || strings.Contains(text, "app.js") {
 		t.Error(text)
 	}
+	if hits := u.in(filepath.Join(api.Dir, "net")).search("retryRequest", "-p", "."); len(hits) == 0 || !strings.HasPrefix(hits[0].Path, "net/") {
+		t.Errorf("in the current folder: %+v", hits)
+	}
 	if text := u.run("call", "ctx_semantic_search", "--json", `{"query": "retry", "repos": ["acme/web"]}`); !strings.Contains(text, "app.js") || strings.Contains(text, "acme/api") {
 		t.Error(text)
 	}
