@@ -297,6 +297,41 @@ func TestTeamKilledPush(t *testing.T) {
 	}
 }
 
+// A whole push happens in the middle of another, and then in the middle of each of a search's first attempts.
+func TestTeamOvertaking(t *testing.T) {
+	u, nodes, prefix := teamMember(t)
+	repo := gittest.New(t)
+	u = u.in(repo.Dir)
+	var edition atomic.Int64
+	overtaken := func(request string, last int64) user {
+		return u.through(nodes[0], func(w http.ResponseWriter, r *http.Request, body string, pass func(http.ResponseWriter)) {
+			answer := httptest.NewRecorder()
+			if pass(answer); strings.Contains(r.URL.Path+body, request) && edition.Load() < last {
+				commitEdition(repo, int(edition.Add(1)))
+				u.push("book")
+			}
+			w.WriteHeader(answer.Code)
+			_, _ = answer.Body.WriteTo(w)
+		})
+	}
+	commitEdition(repo, 0)
+	overtaken("_bulk", 1).fails("takes precedence", "index", "push", "--repo", "book")
+	if text, _ := fetch(http.MethodGet, nodes[0]+"/"+prefix+"-files/_count", ""); u.edition() != 1 || !strings.Contains(text, fmt.Sprintf(`"count":%d,`, editionFiles+1)) {
+		t.Errorf("the overtaken push left %s", text)
+	}
+	if seen := overtaken("knn", 3).edition(); seen != 3 {
+		t.Errorf("an overtaken search of all repositories saw edition %d", seen)
+	}
+	if seen := overtaken("knn", 5).edition("--repo", "book"); seen != 5 {
+		t.Errorf("an overtaken search of one repository saw edition %d", seen)
+	}
+
+	if _, err := fetch(http.MethodPut, nodes[0]+"/"+prefix+"-files/_mapping", `{"_meta": {"layout": "older"}}`); err != nil {
+		t.Fatal(err)
+	}
+	u.fails("is in another format", "index", "push", "--repo", "book")
+}
+
 func TestTeamFaults(t *testing.T) {
 	u, nodes, _ := teamMember(t)
 	repo := gittest.New(t)
