@@ -1,9 +1,11 @@
 package compose
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/internal/tokens"
 	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
@@ -33,6 +35,46 @@ func newBody(h *retrieval.Hit) *body {
 		}
 	}
 	return b
+}
+
+// foldedBody puts a gap for most of a long Python docstring, which can be ten times the size of its code.
+func foldedBody(h *retrieval.Hit) *body {
+	b := newBody(h)
+	if syntax.Language(h.Path) == "python" {
+		b.foldDocstring()
+	}
+	return b
+}
+
+// A docstring keeps its first paragraph, up to this many lines, if that hides at least as many.
+const docstringLines = 6
+
+func (b *body) foldDocstring() {
+	code := func(i int) string { _, text, _ := strings.Cut(b.lines[i], " "); return strings.TrimSpace(text) }
+	first := 1
+	for first < len(b.lines) && !strings.HasSuffix(code(first-1), ":") {
+		first++
+	}
+	if first >= len(b.lines) {
+		return
+	}
+	opening := strings.TrimLeft(code(first), "ruRU")
+	quotes := opening[:min(len(opening), 3)]
+	if quotes != `"""` && quotes != "'''" || strings.Count(opening, quotes) > 1 {
+		return
+	}
+	last := first + 1
+	for last < len(b.lines)-1 && !strings.Contains(code(last), quotes) {
+		last++
+	}
+	from := first + 1
+	for from < min(last, first+docstringLines) && b.numbers[from] == b.numbers[from-1]+1 {
+		from++
+	}
+	if last-from >= docstringLines {
+		b.lines = slices.Replace(b.lines, from, last, b.gap(from, last))
+		b.numbers = slices.Delete(b.numbers, from+1, last)
+	}
 }
 
 func (b *body) whole() string { return b.title + strings.Join(b.lines, "") }
@@ -79,8 +121,11 @@ func (b *body) excerpt(around, budget, maxBytes int) string {
 }
 
 func (b *body) gap(from, to int) string {
-	if from == to {
+	switch {
+	case from == to:
 		return ""
+	case to < len(b.lines): // the line before may itself be a gap
+		return readers.Gap(b.numbers[from], b.numbers[to]-1)
 	}
 	return readers.Gap(b.numbers[from], b.numbers[to-1])
 }

@@ -32,28 +32,40 @@ type piece struct {
 	tokens  int
 }
 
-// add takes text if it fits, and says whether it did.
+// add takes text if it fits, in place of any piece at the same position, and says whether it did.
 func (p *page) add(s section, order int, text string) bool {
-	if len(text) > p.bytesLeft {
+	var old piece
+	i := p.find(s, order)
+	if i >= 0 {
+		old = p.pieces[i]
+	}
+	if len(text) > p.bytesLeft+len(old.text) {
 		return false
 	}
 	cost := tokens.Count(text)
-	if cost > p.tokensLeft {
+	if cost > p.tokensLeft+old.tokens {
 		return false
 	}
-	p.tokensLeft -= cost
-	p.bytesLeft -= len(text)
-	p.pieces = append(p.pieces, piece{s, order, text, cost})
+	p.tokensLeft -= cost - old.tokens
+	p.bytesLeft -= len(text) - len(old.text)
+	if i < 0 {
+		p.pieces = append(p.pieces, piece{s, order, text, cost})
+	} else {
+		p.pieces[i] = piece{s, order, text, cost}
+	}
 	return true
 }
 
-// remove gives a piece's cost back.
-func (p *page) remove(s section, order int) {
-	if i := slices.IndexFunc(p.pieces, func(x piece) bool { return x.section == s && x.order == order }); i >= 0 {
-		p.tokensLeft += p.pieces[i].tokens
-		p.bytesLeft += len(p.pieces[i].text)
-		p.pieces = slices.Delete(p.pieces, i, i+1)
+func (p *page) find(s section, order int) int {
+	return slices.IndexFunc(p.pieces, func(x piece) bool { return x.section == s && x.order == order })
+}
+
+// cost returns the tokens that were paid for a position.
+func (p *page) cost(s section, order int) int {
+	if i := p.find(s, order); i >= 0 {
+		return p.pieces[i].tokens
 	}
+	return 0
 }
 
 // String lays the page out. Tokens can join differently across pieces, so the whole is counted again.

@@ -3,7 +3,9 @@ package retrieval
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
+	"unicode"
 
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/syntax"
@@ -32,6 +34,19 @@ type Hit struct {
 	// Copies are near-identical places that are not listed again.
 	Copies  []Place             `json:"copies,omitempty"`
 	Signals []rank.Contribution `json:"signals,omitempty"`
+}
+
+// Chances says how likely each hit is to be the wanted one, if any is. The ranker is fitted so that scores are log-odds.
+func Chances(hits []Hit) []float64 {
+	chances, sum := make([]float64, len(hits)), 0.0
+	for i, h := range hits {
+		chances[i] = math.Exp(float64(h.Score - hits[0].Score))
+		sum += chances[i]
+	}
+	for i := range chances {
+		chances[i] /= sum
+	}
+	return chances
 }
 
 // Redact returns text[start:end] without secrets, and with as many lines.
@@ -106,7 +121,11 @@ func skipLines(text []byte, at, n int) int {
 const maxKeywords = 6
 
 func keywords(q *rank.Query, corpus rank.Corpus) []string {
-	held := slices.DeleteFunc(slices.Clone(q.Terms), func(t rank.Term) bool { return t.Joined || t.Guessed || corpus.Spread[t.ID].Chunks == 0 })
+	held := slices.DeleteFunc(slices.Clone(q.Terms), func(t rank.Term) bool {
+		// Numbers and scraps of words are rare, and tell nothing. A short query's are meant.
+		scrap := !t.InTitle && (len(t.Word) < 3 || unicode.IsDigit(rune(t.Word[0])))
+		return t.Joined || t.Guessed || scrap || corpus.Spread[t.ID].Chunks == 0
+	})
 	worth := func(t rank.Term) float32 { return t.Weight * rank.IDF(corpus.Spread[t.ID].Chunks, corpus.Chunks) }
 	slices.SortStableFunc(held, func(a, b rank.Term) int { return cmp.Compare(worth(b), worth(a)) })
 	var words []string

@@ -1,0 +1,68 @@
+package compose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/leanctx/lean-ctx/internal/tokens"
+	"github.com/leanctx/lean-ctx/retrieval"
+)
+
+const (
+	// The best hit has this many tokens before anything competes with it.
+	bestTokens = 400
+	// An excerpt with less room than this is not worth its title and gaps.
+	minExcerptTokens = 150
+	// A body must have this chance of being the wanted one for each budget's worth of tokens that it
+	// takes. That loses no right function on the labelled queries, and cuts a third off the answer to a clear one.
+	minChance = 0.075
+)
+
+// extent is how much of a hit's body is on the page.
+type extent int
+
+const (
+	hidden extent = iota
+	excerpt
+	whole
+)
+
+// addBodies buys whole bodies, the likeliest for their tokens first, and then an excerpt of the best one that is left.
+func (a *answer) addBodies() {
+	type offer struct {
+		hit   int
+		text  string
+		worth float64
+	}
+	chances := retrieval.Chances(a.Hits)
+	worth := func(hit, cost int) float64 { return chances[hit] * float64(a.budget) / float64(max(cost, 1)) }
+	var offers []offer
+	for i := range a.Hits {
+		if a.shown[i] != whole && worth(i, gapTokens) >= minChance {
+			text := foldedBody(&a.Hits[i]).whole()
+			offers = append(offers, offer{i, text, worth(i, tokens.Count(text)-a.cost(bodiesSection, i))})
+		}
+	}
+	slices.SortStableFunc(offers, func(x, y offer) int { return cmp.Compare(y.worth, x.worth) })
+	for _, o := range offers {
+		if o.worth >= minChance && a.add(bodiesSection, o.hit, o.text) {
+			a.shown[o.hit] = whole
+		}
+	}
+	for i := range a.Hits {
+		if room := a.tokensLeft + a.cost(bodiesSection, i); a.shown[i] != whole && room >= minExcerptTokens && worth(i, room) >= minChance {
+			a.addBody(i, room)
+			return
+		}
+	}
+}
+
+// addBody shows a hit within some tokens: whole, or else around its best line.
+func (a *answer) addBody(i, room int) {
+	b := foldedBody(&a.Hits[i])
+	if text := b.whole(); tokens.Count(text) <= room && a.add(bodiesSection, i, text) {
+		a.shown[i] = whole
+	} else if text := b.excerpt(a.Hits[i].BestLine(a.Query).Number, room, a.bytesLeft); text != "" && a.add(bodiesSection, i, text) {
+		a.shown[i] = excerpt
+	}
+}
