@@ -16,13 +16,10 @@ import (
 	"github.com/leanctx/lean-ctx/retrieval/rank"
 )
 
-// How many files each lookup in a cluster nominates. Source files get lookups of their own, so that tests and docs cannot crowd them out.
 const (
-	sourceByTerms, anyByTerms   = 30, 24
-	sourceByVector, anyByVector = 20, 12
-	remoteByHistory             = 6
-	remoteByMention             = 4
-	maxMentions                 = 16
+	// A cluster cannot blend terms and vectors, so its vectors nominate more files than the embedded index's.
+	remoteByVector = 2 * byVector
+	maxMentions    = 16
 	// Where the cluster cannot tell which files are wanted, it is asked for this many, and then for its most.
 	widePage, widestPage = 500, 10_000
 )
@@ -112,26 +109,29 @@ func remoteLookups(q *rank.Query, request Request, terms []remote.Term, commits 
 		change(&l.Lookup)
 		all = append(all, l)
 	}
-	if request.Mode != BM25 && q.Vector != (embed.Vector{}) {
-		if request.Mode == Dense {
-			add(request.Limit+anyByVector, "", func(l *remote.Lookup) { l.Vector = &q.Vector })
-			return all
+	nominate := func(role *document.Role, byTerms, byVector int) {
+		if request.Mode != BM25 && q.Vector != (embed.Vector{}) && byVector > 0 {
+			add(byVector, "", func(l *remote.Lookup) { l.Vector, l.Role = &q.Vector, role })
 		}
-		add(sourceByVector, "", func(l *remote.Lookup) { l.Vector, l.SourceOnly = &q.Vector, true })
-		add(anyByVector, "", func(l *remote.Lookup) { l.Vector = &q.Vector })
+		if request.Mode != Dense && len(terms) > 0 && byTerms > 0 {
+			add(byTerms, "", func(l *remote.Lookup) { l.Terms, l.Role = terms, role })
+		}
 	}
-	if request.Mode == Dense || len(terms) == 0 {
+	if request.Mode == Dense {
+		nominate(nil, 0, request.Limit+byVector)
 		return all
 	}
-	add(sourceByTerms, "", func(l *remote.Lookup) { l.Terms, l.SourceOnly = terms, true })
-	add(max(anyByTerms, request.Limit), "", func(l *remote.Lookup) { l.Terms = terms })
+	for role, share := range roleShares(q.Wants) {
+		nominate(new(document.Role(role)), int(share*byBlend), int(share*remoteByVector))
+	}
+	nominate(nil, min(request.Limit, byBlend), 0) // a filter may leave only roles with few places
 	for repo, match := range commits {
-		if paths := match.Top(remoteByHistory); len(paths) > 0 {
+		if paths := match.Top(byHistory); len(paths) > 0 {
 			add(len(paths), "", func(l *remote.Lookup) { l.Repo, l.Paths = repo, paths })
 		}
 	}
 	for _, name := range q.Names[:min(len(q.Names), maxMentions/2)] {
-		add(remoteByMention, "", func(l *remote.Lookup) { l.Terms, l.Defines = terms, []string{name.Name} })
+		add(byMention, "", func(l *remote.Lookup) { l.Terms, l.Defines = terms, []string{name.Name} })
 	}
 	var mentions []string
 	for _, frame := range q.Frames {
@@ -140,7 +140,7 @@ func remoteLookups(q *rank.Query, request Request, terms []remote.Term, commits 
 	mentions = append(slices.Clone(q.Paths), mentions...)
 	for i, mention := range mentions {
 		if slices.Index(mentions, mention) == i && len(all) < 3*maxMentions {
-			add(remoteByMention, mention, func(l *remote.Lookup) { l.Terms, l.Names = terms, remote.MentionNames(mention) })
+			add(byMention, mention, func(l *remote.Lookup) { l.Terms, l.Names = terms, remote.MentionNames(mention) })
 		}
 	}
 	return all

@@ -13,9 +13,6 @@ import (
 	"github.com/leanctx/lean-ctx/index/syntax"
 )
 
-// aside marks the files that are not a project's own source.
-const aside = document.Test | document.Prose | document.Data | document.Example | document.Generated | document.Vendored
-
 // fileDocument is a document of the files index. A manifest has only the first three fields and the last two.
 type fileDocument struct {
 	// ID is a hash of all that the document follows from, and then the push that wrote it. A manifest's is the push alone.
@@ -29,7 +26,7 @@ type fileDocument struct {
 	Defines    []string        `json:"defines,omitempty"`
 	Imports    []string        `json:"imports,omitempty"`
 	Test       bool            `json:"test,omitempty"`
-	Aside      bool            `json:"aside,omitempty"`
+	Role       document.Role   `json:"role"`
 	ChunkCount int             `json:"chunk_count"`
 	TokenCount int             `json:"token_count"`
 	Terms      string          `json:"terms,omitempty"`
@@ -48,7 +45,7 @@ type chunkDocument struct {
 func (f *fileDocument) describe(analyzer *document.Analyzer, text []byte) {
 	parsed := syntax.Parse(f.Path, text)
 	d := analyzer.Analyze(f.Path, text, parsed)
-	f.Language, f.Test, f.Aside = d.Language, d.Traits.Has(document.Test), d.Traits.Has(aside)
+	f.Language, f.Test, f.Role = d.Language, d.Traits.Has(document.Test), d.Traits.Role()
 	f.Name = document.Stem(strings.TrimSuffix(f.Path, "/__init__.py"))
 	f.Defines = slices.Compact(slices.Sorted(parsed.DefinedNames()))
 	f.Imports = slices.Compact(slices.Sorted(slices.Values(index.ImportedModules(parsed))))

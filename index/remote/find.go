@@ -30,8 +30,7 @@ type Filter struct {
 	// A file must have one of each of these that is given. Names are as MentionNames gives them.
 	Languages, Paths, Defines, Names []string
 	NoTests                          bool
-	// SourceOnly leaves out tests, documents, data, examples, and generated and vendored code.
-	SourceOnly bool
+	Role                             *document.Role
 }
 
 // Match is a file that a lookup found.
@@ -55,7 +54,7 @@ func (f *Filter) query(visible object) object {
 	add(len(f.Defines) > 0, anyOf("defines", f.Defines))
 	add(len(f.Names) > 0, anyOf("name", f.Names))
 	add(f.NoTests, noneOf(term("test", true)))
-	add(f.SourceOnly, noneOf(term("aside", true)))
+	add(f.Role != nil, term("role", f.Role))
 	return allOf(all...)
 }
 

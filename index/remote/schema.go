@@ -57,7 +57,7 @@ func filesIndex() object {
 			"properties": object{
 				"id": keyword, "repo": keyword, "push": lookup, "path": keyword, "language": lookup,
 				"name": lookup, "defines": lookup, "imports": object{"type": "keyword", "index": false, "ignore_above": 256},
-				"test": object{"type": "boolean"}, "aside": object{"type": "boolean"},
+				"test": object{"type": "boolean"}, "role": lookup,
 				"chunk_count": number, "token_count": number, "terms": weighted, "data": blob, "text": blob,
 				"chunks": object{"type": "nested", "properties": object{
 					"terms": weighted,
