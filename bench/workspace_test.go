@@ -38,7 +38,7 @@ func TestWorkspace(t *testing.T) {
 		"q:1: the gold path b is not a file": ask(second, "", "b"),
 		"q:1: find commit nonesuch":          ask("nonesuch", "", "b"),
 		`q:1: "commit" is missing`:           ask("", "", "b"),
-		"q:1: the labels are for go1.1,":     {Repo: GoSource, Commit: "go1.1", Source: "q:1"},
+		`q:1: the commit is "main"`:          {Repo: GoSource, Commit: "main", Source: "q:1"},
 	} {
 		if err := w.Each(t.Context(), []Query{q}, visit); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)
