@@ -13,6 +13,7 @@ import (
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/graph"
 	"github.com/leanctx/lean-ctx/index/syntax"
+	"github.com/leanctx/lean-ctx/internal/spelling"
 )
 
 // ErrNotFound is matched by the error for a name that nothing defines.
@@ -203,10 +204,22 @@ func (n *Navigator) require(q Query) ([]graph.Def, error) {
 	return nil, n.notFound(q)
 }
 
+// resembling finds the definitions whose names hold a name, or else are a slip away from it.
+func (n *Navigator) resembling(name string) []graph.Def {
+	const shortest, slip = 6, 2
+	runes := []rune(strings.ToLower(name))
+	if defs := n.containing(Query{Name: name}); len(defs) > 0 || len(runes) < shortest {
+		return defs
+	}
+	// A slip leaves one half of the name as it was.
+	halves := slices.Concat(n.containing(Query{Name: string(runes[:len(runes)/2])}), n.containing(Query{Name: string(runes[len(runes)/2:])}))
+	return slices.DeleteFunc(halves, func(d graph.Def) bool { return spelling.Distance(string(runes), strings.ToLower(d.Name)) > slip })
+}
+
 func (n *Navigator) notFound(q Query) error {
 	parts := splitName(q.Name)
 	var names []string
-	for _, d := range n.containing(Query{Name: parts[len(parts)-1]}) {
+	for _, d := range n.resembling(parts[len(parts)-1]) {
 		if name := d.QualifiedName(); len(names) < 5 && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
