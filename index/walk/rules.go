@@ -31,8 +31,7 @@ func (s *ruleSet) push(file, dir string, ignoreCase bool) *ruleSet {
 		text = strings.ToLower(text)
 	}
 	var rules []rule
-	for line := range strings.Lines(text) {
-		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	for _, line := range ruleLines(text) {
 		if r, ok := parseRule(trimSpaces(line)); ok && line[0] != '#' {
 			rules = append(rules, r)
 		}
@@ -41,6 +40,20 @@ func (s *ruleSet) push(file, dir string, ignoreCase bool) *ruleSet {
 		return s
 	}
 	return &ruleSet{rules: rules, base: len(dir), ignoreCase: ignoreCase, next: s}
+}
+
+// ruleLines splits an ignore file. Where git would read lines that end in CR alone as one
+// rule that matches nothing, they are split too. The rules for macOS's file "Icon\r" stay whole.
+func ruleLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		if strings.Contains(strings.TrimRight(line, "\r"), "\r") && !strings.Contains(line, "[\r") {
+			lines = append(lines, strings.Split(line, "\r")...)
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // trimSpaces drops the trailing spaces that no backslash protects.

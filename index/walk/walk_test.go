@@ -126,6 +126,22 @@ func TestSameAsGit(t *testing.T) {
 	}
 }
 
+func TestRulesAsPeopleSaveThem(t *testing.T) {
+	for form, rules := range map[string]string{
+		"CR":                    "# built\r*.log\r\r!kept.log\rIcon?\r",
+		"CR, with a line added": "# built\r*.log\r!kept.log\nIcon?\n",
+		"UTF-16":                "\xff\xfe" + strings.Join(strings.Split("*.log\r\n!kept.log\r\nIcon?", ""), "\x00") + "\x00",
+		"macOS's icon":          "*.log\n!kept.log\nIcon\r\r\n",
+		"macOS's icon, a class": "*.log\n!kept.log\nIcon[\r]\n",
+	} {
+		root := isolate(t)
+		write(t, root, map[string]string{".gitignore": rules, "a.log": "", "kept.log": "", "Icon\r": "", "Icon": ""})
+		if got, want := list(t, root, Options{}), []string{".gitignore", "Icon", "kept.log"}; !slices.Equal(got, want) {
+			t.Errorf("%s: %s", form, difference(got, want))
+		}
+	}
+}
+
 func difference(got, want []string) string {
 	only := func(a, b []string) []string {
 		return slices.DeleteFunc(slices.Clone(a), func(p string) bool { return slices.Contains(b, p) })
