@@ -78,6 +78,10 @@ func RaceSemble(ctx context.Context, binary, venv, tree string, runs int) (_ []R
 }
 
 func (t *track) raceServers(binary, python string) (err error) {
+	// Otherwise the servers would build grep's filters during the first laps of both sides.
+	if _, err := t.program(binary, "index", "build")(); err != nil {
+		return err
+	}
 	peer, err := t.start(python, "-c", timeSemble)
 	if err != nil {
 		return err

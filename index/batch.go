@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
@@ -16,6 +17,8 @@ const (
 	maxBuildingBytes = 12 << 20 // all workers' segments together
 	minSegmentBytes  = 128 << 10
 	maxSegmentFiles  = 4096
+	// A build of this many segments hands its memory back before the first query maps them.
+	largeBuildSegments = 24
 )
 
 // batches cuts items into segments. With several workers the later ones are smaller, so that all finish together.
@@ -58,5 +61,8 @@ func build[T any](ctx context.Context, x *Index, batches [][]T, add func(*builde
 		})
 	}
 	err := workers.Wait()
+	if len(batches) >= largeBuildSegments {
+		debug.FreeOSMemory()
+	}
 	return slices.DeleteFunc(entries, func(e manifestEntry) bool { return e.stamps == nil }), err
 }

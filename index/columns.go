@@ -9,10 +9,9 @@ import (
 	"github.com/leanctx/lean-ctx/index/embed"
 )
 
-// columns is the content of a segment's ".seg" file. On disk each column, in
-// the order of visit, is its length in bytes as a uint64 and then its elements
-// as they lie in memory, each padded to 64 bytes so that vectors start on a
-// cache line. Nothing is decoded on opening.
+// columns is the content of a segment's ".seg" file. On disk come first the columns' lengths in
+// bytes, as uint64s in the order of visit, and then their elements as they lie in memory. Each
+// piece is padded to 64 bytes, so that vectors start on a cache line. Nothing is decoded on opening.
 type columns struct {
 	files     []fileRow // sorted by path
 	summaries []document.Summary
@@ -62,10 +61,11 @@ func cast[To, From any](from []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(&from[0])), n)
 }
 
+// visit starts with what every query reads. A fault maps up to 2 MB, so that is best kept together.
 func (c *columns) visit() []column {
 	return []column{
-		field(&c.files), field(&c.summaries), field(&c.heads), field(&c.chunks), field(&c.vectors),
-		field(&c.tokens), field(&c.names), field(&c.labels), field(&c.blobs),
+		field(&c.files), field(&c.labels), field(&c.heads), field(&c.names), field(&c.vectors),
+		field(&c.summaries), field(&c.chunks), field(&c.tokens), field(&c.blobs),
 	}
 }
 
@@ -75,29 +75,33 @@ func padding(n int) int { return -n & (alignment - 1) }
 
 // encode returns the pieces of the file, in order.
 func (c *columns) encode() [][]byte {
-	var pieces [][]byte
+	var lengths []byte
+	pieces := make([][]byte, 2)
 	for _, col := range c.visit() {
 		raw := col.bytes()
-		header := make([]byte, alignment)
-		binary.LittleEndian.PutUint64(header, uint64(len(raw)))
-		pieces = append(pieces, header, raw, make([]byte, padding(len(raw))))
+		lengths = binary.LittleEndian.AppendUint64(lengths, uint64(len(raw)))
+		pieces = append(pieces, raw, make([]byte, padding(len(raw))))
 	}
+	pieces[0], pieces[1] = lengths, make([]byte, padding(len(lengths)))
 	return pieces
 }
 
 var errDamaged = errors.New("damaged index file")
 
 func (c *columns) decode(data []byte) error {
-	for _, col := range c.visit() {
-		if len(data) < alignment || len(data)%alignment != 0 {
+	all := c.visit()
+	header := 8*len(all) + padding(8*len(all))
+	if len(data) < header || len(data)%alignment != 0 {
+		return errDamaged
+	}
+	rest := data[header:]
+	for i, col := range all {
+		n := binary.LittleEndian.Uint64(data[8*i:])
+		if n > uint64(len(rest)) {
 			return errDamaged
 		}
-		n := binary.LittleEndian.Uint64(data)
-		if data = data[alignment:]; n > uint64(len(data)) {
-			return errDamaged
-		}
-		col.set(data[:n])
-		data = data[int(n)+padding(int(n)):]
+		col.set(rest[:n])
+		rest = rest[int(n)+padding(int(n)):]
 	}
 	return nil
 }

@@ -96,6 +96,9 @@ func Indexable(path string, data []byte) (text []byte, skipped string) {
 		return nil, "oversized: data or generated code over 1 MiB"
 	case len(text) <= 2*minifiedLineBytes:
 	case bytesIn(text, overlong) > max(2*minifiedLineBytes, len(text)*3/4):
+		if bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\n"))+len(text)/minifiedLineBytes {
+			return nil, "lines end in CR alone"
+		}
 		return nil, "minified"
 	case bytesIn(text, encoded) > len(text)*19/20:
 		return nil, "encoded data"

@@ -148,6 +148,7 @@ func TestHugeAndDeepFiles(t *testing.T) {
 	sample.Write(t, root, "app.js", bundle.String())
 	sample.Write(t, root, "huge.go", strings.Repeat("// line\n", 600_000))
 	sample.Write(t, root, "image.b64", strings.Repeat(strings.Repeat("QUJD+/09", 8)+"\r\n", 200))
+	sample.Write(t, root, "mac.c", strings.Repeat("int x;\r", 2000))
 	nested := strings.Repeat("(\n", depth) + "1" + strings.Repeat(")\n", depth)
 	sample.Write(t, root, "deep.go", "package deep\n\nvar abyss = "+nested)
 	sample.Write(t, root, "deep.py", "abyss = "+nested)
@@ -159,7 +160,7 @@ func TestHugeAndDeepFiles(t *testing.T) {
 		t.Errorf("the deep files are not found:\n%s", got)
 	}
 	status := outputIn(t, root, home, "index", "status")
-	for _, want := range []string{"app.js: minified", "huge.go: oversized", "image.b64: encoded data", "site/page49.html: minified"} {
+	for _, want := range []string{"app.js: minified", "huge.go: oversized", "image.b64: encoded data", "mac.c: lines end in CR alone", "site/page49.html: minified"} {
 		if !strings.Contains(status, "skipped "+want) {
 			t.Errorf("no %q in\n%s", want, status)
 		}
