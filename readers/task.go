@@ -1,7 +1,10 @@
 package readers
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/leanctx/lean-ctx/index/graph"
@@ -10,17 +13,19 @@ import (
 )
 
 const (
-	// A task view has this share of its file's tokens, within bounds. A header and a footer are part of it.
+	// A task view has at most this share of its file's tokens, within bounds. A header and a footer are part of it.
 	taskShare                    = 0.28
-	minTaskTokens, maxTaskTokens = 800, 10_000
+	minTaskTokens, maxTaskTokens = 1100, 10_000
 	framingTokens                = 35
-	// What the best definition calls may take this share of the budget ahead of the other hits.
+	// A place is shown only if it has this chance of being the wanted one for each token. So a clear task costs little.
+	minChance = 0.02 / 1000
+	// A function lends this share of its chance to what it calls.
 	calleeShare = 0.2
-	// A long function is ranked in parts. One of the first few hits brings the rest, if that fits.
-	leadingHits = 3
+	// A part of a long function is worth this share of the whole.
+	partShare = 0.5
 )
 
-// TaskOf gives the definitions that suit a task best, and what the very best calls in the file.
+// TaskOf gives the definitions that suit a task best, and what they call in the file.
 func TaskOf(f *File, task string, options Options) (string, error) {
 	hits, err := Rank([]*File{f}, task)
 	if err != nil {
@@ -37,21 +42,19 @@ func TaskOf(f *File, task string, options Options) (string, error) {
 		t.takeStart(best)
 	}
 	t.take(t.whole(best), false)
-	callees := t.callees()
-	t.takeHeads(callees)
-	others := t.left - int(calleeShare*float64(t.left))
-	t.left -= others
-	t.takeAll(byRank(callees, hits))
-	t.left += others
-	for i, hit := range hits {
-		if i < leadingHits {
-			t.take(t.whole(linesOf(hit.Place)), false)
-		}
-		for _, place := range append([]retrieval.Place{hit.Place}, hit.Copies...) {
-			t.take(linesOf(place), false)
+	chances := t.chances(hits)
+	calls := t.calls(chances)
+	for _, c := range calls {
+		if c.from == t.whole(best) {
+			t.take(syntax.Lines{First: c.to.First, Last: c.to.First}, false)
 		}
 	}
-	t.takeAll(callees)
+	for _, place := range t.byWorth(withCallees(chances, calls)) {
+		// Most of a likely definition beats all of some unlikely ones.
+		if !t.take(place, false) && 3*t.left >= 2*t.cost(place) {
+			t.takeStart(place)
+		}
+	}
 	t.take(t.withComments(best), false)
 	_, shown := t.render()
 	return t.view(fmt.Sprintf(" [task-filtered: %d→%d]", f.Lines(), shown)), nil
@@ -59,13 +62,47 @@ func TaskOf(f *File, task string, options Options) (string, error) {
 
 func linesOf(p retrieval.Place) syntax.Lines { return syntax.Lines{First: p.Start, Last: p.End} }
 
-// byRank puts places in the order of the hits that start with them, and those without one last.
-func byRank(places []syntax.Lines, hits []retrieval.Hit) []syntax.Lines {
-	ranks := make(map[int]int, len(hits))
-	for i, hit := range hits {
-		ranks[hit.Start] = i - len(hits)
+// chances says how likely each definition, and each part of a long one, is to be wanted.
+func (t *taskView) chances(hits []retrieval.Hit) map[syntax.Lines]float64 {
+	own := map[syntax.Lines]float64{}
+	for i, chance := range retrieval.Chances(hits) {
+		for _, place := range append([]retrieval.Place{hits[i].Place}, hits[i].Copies...) {
+			part := linesOf(place)
+			if own[t.whole(part)] += chance; t.whole(part) != part {
+				own[part] += partShare * chance
+			}
+		}
 	}
-	return slices.SortedStableFunc(slices.Values(places), func(a, b syntax.Lines) int { return ranks[a.First] - ranks[b.First] })
+	return own
+}
+
+// withCallees adds the chances that functions lend to what they call.
+func withCallees(own map[syntax.Lines]float64, calls []call) map[syntax.Lines]float64 {
+	// One of many callees, or a helper that many call, is less likely to matter.
+	callees, callers := map[syntax.Lines]float64{}, map[syntax.Lines]float64{}
+	for _, c := range calls {
+		callees[c.from]++
+		callers[c.to]++
+	}
+	chances := maps.Clone(own)
+	for _, c := range calls {
+		chances[c.to] += calleeShare * own[c.from] / math.Sqrt(callees[c.from]*callers[c.to])
+	}
+	return chances
+}
+
+// byWorth orders the places that are worth showing by their chance for each token.
+func (t *taskView) byWorth(chances map[syntax.Lines]float64) []syntax.Lines {
+	worth := map[syntax.Lines]float64{}
+	for place, chance := range chances {
+		// A caller that names a share to keep gets it filled.
+		if w := chance / float64(t.cost(place)+gapTokens); w >= minChance || t.options.Aggressiveness > 0 {
+			worth[place] = w
+		}
+	}
+	return slices.SortedFunc(maps.Keys(worth), func(a, b syntax.Lines) int {
+		return cmp.Or(cmp.Compare(worth[b], worth[a]), a.First-b.First, a.Last-b.Last)
+	})
 }
 
 // taskView is a selection with the tokens that it has left.
@@ -108,22 +145,10 @@ func (t *taskView) take(lines syntax.Lines, must bool) bool {
 	return true
 }
 
-func (t *taskView) takeAll(places []syntax.Lines) {
-	for _, place := range places {
-		t.take(place, false)
-	}
-}
-
 // takeStart keeps as much as fits of the start of a place.
 func (t *taskView) takeStart(place syntax.Lines) {
 	for last := place.First; last <= place.Last && t.take(syntax.Lines{First: place.First, Last: last}, false); {
 		last++
-	}
-}
-
-func (t *taskView) takeHeads(places []syntax.Lines) {
-	for _, place := range places {
-		t.take(syntax.Lines{First: place.First, Last: place.First}, false)
 	}
 }
 
@@ -146,13 +171,22 @@ func (t *taskView) withComments(place syntax.Lines) syntax.Lines {
 	return place
 }
 
-// callees returns the file's functions that the kept lines call.
-func (t *taskView) callees() (places []syntax.Lines) {
-	g := graph.OfFile(t.Path, t.Syntax())
+// call joins a definition to a function of the file that it calls.
+type call struct{ from, to syntax.Lines }
+
+// calls lists the file's calls. Those of a nested function with no rank of its own count for the one around it.
+func (t *taskView) calls(ranked map[syntax.Lines]float64) (calls []call) {
+	g, seen := graph.OfFile(t.Path, t.Syntax()), map[call]bool{}
 	for _, e := range g.From(g.File(t.Path).Def(-1), graph.ByName) {
-		if e.Call && e.Line <= t.Lines() && t.kept[e.Line] && e.To.Symbol != nil && e.To.Kind.Callable() && !slices.Contains(places, e.To.Lines) {
-			places = append(places, e.To.Lines)
+		if !e.Call || e.From.Symbol == nil || e.To.Symbol == nil || !e.To.Kind.Callable() || e.From == e.To {
+			continue
+		}
+		for e.From.Local() && ranked[e.From.Lines] == 0 {
+			e.From = e.From.Outer()
+		}
+		if c := (call{e.From.Lines, e.To.Lines}); !seen[c] {
+			seen[c], calls = true, append(calls, c)
 		}
 	}
-	return places
+	return calls
 }
