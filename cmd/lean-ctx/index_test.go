@@ -16,6 +16,7 @@ import (
 
 	"github.com/sourcegraph/conc"
 
+	"github.com/leanctx/lean-ctx/internal/git/gittest"
 	"github.com/leanctx/lean-ctx/internal/sample"
 )
 
@@ -102,6 +103,41 @@ func TestKilledAndRivalWriters(t *testing.T) {
 			})
 		}
 		rivals.Wait()
+	}
+}
+
+func TestDamageToEachFileOfAnIndex(t *testing.T) {
+	repo, random := gittest.New(t), rand.New(rand.NewPCG(7, 7))
+	repo.Commit("Start", "go.mod", "module zoo\n", "pen.go", "package zoo\n\nfunc lockPen() { feed() }\n")
+	repo.Commit("Feed the okapi at noon", "feed.go", "package zoo\n\n// feed gives the okapi leaves.\nfunc feed() {}\n")
+	time.Sleep(150 * time.Millisecond) // until then the files get no filters
+	server := startMCP(t, repo.Dir)
+	server.handshake("test")
+	answers := func() string {
+		served, _ := server.call("ctx_semantic_search", map[string]any{"query": "okapi at noon"})
+		matched, _ := server.call("ctx_search", map[string]any{"pattern": "okapi"})
+		return served + matched + outputIn(t, repo.Dir, server.home, "search", "--json", "okapi at noon") + outputIn(t, repo.Dir, server.home, "grep", "okapi")
+	}
+	want := answers()
+	for _, pattern := range []string{"*.seg", "*.zap", "manifest", "project", "history", "ngrams"} {
+		for round := range max(*rounds/25, 2) {
+			outputIn(t, repo.Dir, server.home, "index", "build")
+			files, _ := filepath.Glob(filepath.Join(server.home, ".cache/lean-ctx/index/*", pattern))
+			if len(files) == 0 {
+				t.Fatalf("the index has no %s", pattern)
+			}
+			data, err := os.ReadFile(files[0])
+			sample.Check(t, err)
+			if at := random.IntN(len(data) + 1); round%2 == 0 && at < len(data) {
+				data[at] ^= 1 << random.IntN(8)
+			} else {
+				data = data[:at]
+			}
+			sample.Check(t, os.WriteFile(files[0], data, 0o600))
+			if got := answers(); got != want {
+				t.Fatalf("%s, round %d: got\n%s\nwant\n%s", pattern, round, got, want)
+			}
+		}
 	}
 }
 

@@ -14,12 +14,13 @@ type config struct {
 	ignoreCase   bool
 	hashSize     int
 	sources      []string // every file that was looked for
+	gitDir       string   // empty outside a repository
 }
 
 // readConfig reads the system's, the user's and, if commonDir is set, the repository's settings.
-func readConfig(commonDir string) config {
+func readConfig(gitDir, commonDir string) config {
 	userDir := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), expandHome("~/.config")) + "/git/"
-	c := config{excludesFile: userDir + "ignore", hashSize: 20}
+	c := config{excludesFile: userDir + "ignore", hashSize: 20, gitDir: gitDir}
 	c.read(cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"))
 	if global := os.Getenv("GIT_CONFIG_GLOBAL"); global != "" {
 		c.read(global)
@@ -33,32 +34,83 @@ func readConfig(commonDir string) config {
 	return c
 }
 
-// read applies one file and those that it includes unconditionally.
+// read applies one file and those that it includes, always or by the repository's place.
 func (c *config) read(name string) {
 	if slices.Contains(c.sources, name) {
 		return
 	}
 	c.sources = append(c.sources, name)
-	section := ""
-	for line := range strings.Lines(readText(name)) {
-		if header, ok := strings.CutPrefix(strings.TrimSpace(line), "["); ok {
-			section, line, _ = strings.Cut(header, "]")
-		}
-		key, value, assigned := strings.Cut(line, "=")
-		value = configValue(value)
-		switch strings.ToLower(section + "." + strings.TrimSpace(key)) {
+	for _, s := range parseConfig(readText(name)) {
+		switch s.name {
 		case "core.excludesfile":
-			c.excludesFile = expandHome(value)
+			c.excludesFile = expandHome(s.value)
 		case "core.ignorecase":
-			c.ignoreCase = !assigned || slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(value))
+			c.ignoreCase = slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(s.value))
 		case "extensions.objectformat":
-			if value == "sha256" {
+			if s.value == "sha256" {
 				c.hashSize = 32
 			}
-		case "include.path":
-			c.read(resolve(filepath.Dir(name), expandHome(value)))
+		case "include.path", "includeif.path":
+			if s.name == "include.path" || c.liesIn(s.subsection, name) {
+				c.read(resolve(filepath.Dir(name), expandHome(s.value)))
+			}
 		}
 	}
+}
+
+// liesIn judges an includeIf's condition, as git-config(1) describes it. Any kind but gitdir counts as false.
+func (c *config) liesIn(condition, file string) bool {
+	kind, glob, _ := strings.Cut(condition, ":")
+	if c.gitDir == "" || kind != "gitdir" && kind != "gitdir/i" {
+		return false
+	}
+	for prefix, dir := range map[string]string{"~/": expandHome("~/"), "./": filepath.Dir(file)} {
+		if rest, ok := strings.CutPrefix(glob, prefix); ok {
+			dir, _ = realPath(dir) // as gitDir is
+			glob = withSlash(dir) + rest
+		}
+	}
+	if !strings.HasPrefix(glob, "/") {
+		glob = "**/" + glob
+	}
+	if strings.HasSuffix(glob, "/") {
+		glob += "**"
+	}
+	dir := c.gitDir
+	if kind == "gitdir/i" {
+		glob, dir = strings.ToLower(glob), strings.ToLower(dir)
+	}
+	r, ok := parseRule(glob)
+	return ok && r.match(dir[1:], filepath.Base(dir), true)
+}
+
+// A setting is one line of a git config file.
+type setting struct {
+	name              string // section.key, in lower case
+	subsection, value string
+}
+
+func parseConfig(text string) (settings []setting) {
+	var section, subsection string
+	for line := range strings.Lines(text) {
+		if header, ok := strings.CutPrefix(strings.TrimSpace(line), "["); ok {
+			if at := strings.IndexAny(header, `"]`); at >= 0 && header[at] == '"' {
+				section = header[:at]
+				subsection, line, _ = strings.Cut(header[at+1:], `"]`)
+			} else {
+				subsection = ""
+				section, line, _ = strings.Cut(header, "]")
+			}
+		}
+		key, value, assigned := strings.Cut(configValue(line), "=")
+		if !assigned {
+			value = "true"
+		}
+		if name := strings.ToLower(strings.TrimSpace(section) + "." + strings.TrimSpace(key)); key != "" {
+			settings = append(settings, setting{name, subsection, strings.TrimSpace(value)})
+		}
+	}
+	return settings
 }
 
 // configValue drops quotes and a trailing comment.

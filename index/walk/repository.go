@@ -24,7 +24,7 @@ type repository struct {
 func openRepository(top string) *repository {
 	r := &repository{top: top}
 	r.gitDir, r.commonDir = gitDirs(top)
-	r.config = readConfig(r.commonDir)
+	r.config = readConfig(r.gitDir, r.commonDir)
 	r.excludesFile = resolve(top, r.excludesFile)
 	r.tracked = sync.OnceValue(func() []string { return parseIndex(readRegular(r.indexFile()), r.hashSize) })
 	return r

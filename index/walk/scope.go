@@ -75,7 +75,7 @@ func scopeAbove(root string) (s scope, sources []string) {
 		if gitFrom = slices.Index(parents, withSlash(home)); gitFrom < 0 {
 			gitFrom = len(parents)
 		}
-		config := readConfig("")
+		config := readConfig("", "")
 		s.git = s.git.push(config.excludesFile, root, false)
 		sources = append(config.sources, config.excludesFile)
 	}

@@ -142,6 +142,29 @@ func TestRulesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestSettingsAsGitReadsThem(t *testing.T) {
+	root := isolate(t)
+	git(t, root, "init")
+	write(t, root, map[string]string{"a.log": "", "B.LOG": "", "../my rules": "*.log\n", "../more": "[core]\nexcludesFile = ~/my rules\n"})
+	for settings, listed := range map[string]int{
+		"[core]\n\texcludesfile = \"~/my rules\" # mine\n":           1,
+		"[Core] ExcludesFile=~/my rules\r\nignoreCase\r\n":           0,
+		"[core]\n# excludesFile = ~/my rules\n":                      2,
+		"[include]\npath = more\n":                                   1,
+		"[includeIf \"gitdir:~/project/\"]\npath = more\n":           1,
+		"[includeIf \"gitdir:./pro[a-z]ect/.git\"]\npath = ~/more\n": 1,
+		"[includeIf \"gitdir:project/\"]\npath = more\n":             1,
+		"[includeIf \"gitdir/i:PROJECT/\"]\npath = more\n":           1,
+		"[includeIf \"gitdir:PROJECT/\"]\npath = more\n":             2,
+		"[includeIf \"gitdir:~/project\"]\npath = more\n":            2,
+	} {
+		write(t, root, map[string]string{"../.gitconfig": settings})
+		if got, want := list(t, root, Options{}), gitList(t, root); !slices.Equal(got, want) || len(want) != listed {
+			t.Errorf("%q: got %q, git lists %q", settings, got, want)
+		}
+	}
+}
+
 func difference(got, want []string) string {
 	only := func(a, b []string) []string {
 		return slices.DeleteFunc(slices.Clone(a), func(p string) bool { return slices.Contains(b, p) })
@@ -168,6 +191,21 @@ func FuzzRules(f *testing.F) {
 		r, ok := parseRule(trimSpaces(line))
 		if base := name[strings.LastIndexByte(name, '/')+1:]; ok && base != "" && r.match(name, base, true) && !r.ends.has(name[len(name)-1]) {
 			t.Errorf("%q matches %q, which its last-byte filter refuses", line, name)
+		}
+	})
+}
+
+func FuzzConfig(f *testing.F) {
+	f.Add("[core] ignoreCase\n[includeIf \"gitdir/i:w[o]rk/\"]\n\tpath = \"a \\\" b\" ; c\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		settings, c := parseConfig(text), config{gitDir: "/work/.git"}
+		if len(settings) > strings.Count(text, "\n")+1 {
+			t.Errorf("%d settings in %q", len(settings), text)
+		}
+		for _, s := range settings {
+			if c.liesIn(s.subsection, "/config") && !strings.HasPrefix(s.subsection, "gitdir") {
+				t.Errorf("%q holds", s.subsection)
+			}
 		}
 	})
 }
