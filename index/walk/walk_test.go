@@ -152,7 +152,7 @@ func TestSettingsAsGitReadsThem(t *testing.T) {
 		"[core]\n# excludesFile = ~/my rules\n":                      2,
 		"[include]\npath = more\n":                                   1,
 		"[includeIf \"gitdir:~/project/\"]\npath = more\n":           1,
-		"[includeIf \"gitdir:./pro[a-z]ect/.git\"]\npath = ~/more\n": 1,
+		"[includeIf \"gitdir:./projec[a-z]/.git\"]\npath = ~/more\n": 1,
 		"[includeIf \"gitdir:project/\"]\npath = more\n":             1,
 		"[includeIf \"gitdir/i:PROJECT/\"]\npath = more\n":           1,
 		"[includeIf \"gitdir:PROJECT/\"]\npath = more\n":             2,
