@@ -17,9 +17,9 @@ import (
 
 // How many files each cheap signal nominates.
 const (
-	byBlend   = 50
-	byVector  = 12
-	byHistory = 6
+	byBlend   = 40
+	byVector  = 14
+	byHistory = 8
 	byMention = 4 // for each name or path that the query mentions
 )
 
@@ -61,9 +61,13 @@ func (l Local) Nominate(q *rank.Query, request Request) (rank.Corpus, []rank.Can
 	if request.Mode == Dense {
 		ids = l.top(n.cosine, request.Limit+byVector, admit)
 	} else {
-		l.blend(q, n)
+		n.mix()
 		commits = l.History.Match(historyTerms(q))
-		ids = slices.Concat(l.top(n.blend, max(byBlend, request.Limit), admit), l.top(n.cosine, byVector, admit))
+		quotas := roleShares(q.Wants)
+		ids = slices.Concat(l.topByRole(n.blend, byBlend, quotas, admit), l.topByRole(n.cosine, byVector, quotas, admit))
+		if len(ids) < max(byBlend, request.Limit)/2 { // a filter may leave only roles with few places
+			ids = append(ids, l.top(n.blend, max(request.Limit, byBlend/2), admit)...)
+		}
 		for _, file := range slices.Concat(commits.Top(byHistory), l.mentioned(q, n, admit)) {
 			if id, ok := l.Lookup(file); ok && admit(id) {
 				ids = append(ids, id)
@@ -90,8 +94,8 @@ func historyTerms(q *rank.Query) []history.Term {
 
 // fileFacts is what the first stage needs of every file.
 type fileFacts struct {
-	norm   float32
-	traits document.Traits
+	norm float32
+	role document.Role
 }
 
 func (l Local) facts() []fileFacts {
@@ -101,7 +105,7 @@ func (l Local) facts() []fileFacts {
 		facts := make([]fileFacts, stats.FileIDs)
 		for id := range l.Files() {
 			d := l.Document(id)
-			facts[id] = fileFacts{rank.LengthNorm(float32(len(d.Tokens)), float32(stats.Tokens+1)/float32(stats.Files)), d.Traits}
+			facts[id] = fileFacts{rank.LengthNorm(float32(len(d.Tokens)), float32(stats.Tokens+1)/float32(stats.Files)), d.Traits.Role()}
 		}
 		return facts
 	})
@@ -149,26 +153,26 @@ func (l Local) scoreTerms(q *rank.Query, n nomination) (rank.Corpus, error) {
 	return corpus, nil
 }
 
-// blend mixes the cheap scores, and holds back the kinds of file that the query did not ask for.
-func (l Local) blend(q *rank.Query, n nomination) {
+// mix blends the cheap scores.
+func (n nomination) mix() {
 	if len(n.blend) == 0 {
 		return
 	}
 	scale := func(scores []float32) float32 { return 1 / max(slices.Max(scores), 1e-9) }
 	chunk, file, cosine := scale(n.chunk), scale(n.file), scale(n.cosine)
-	for id, facts := range l.facts() {
-		prior := float32(1)
-		switch {
-		case facts.traits.Has(document.Test):
-			prior = 0.75 + q.Wants.Test/2
-		case facts.traits.Has(document.Prose):
-			prior = 0.75 + q.Wants.Docs/2
-		case facts.traits.Has(document.Example | document.Data | document.Generated):
-			prior = 0.8
-		}
+	for id := range n.blend {
 		near := n.cosine[id] * cosine
-		n.blend[id] = prior * (n.chunk[id]*chunk + n.file[id]*file + 1.5*near*near)
+		n.blend[id] = n.chunk[id]*chunk + n.file[id]*file + 2*near*near
 	}
+}
+
+// topByRole returns the best files of each role, by its share of k.
+func (l Local) topByRole(scores []float32, k int, shares [document.Roles]float32, admit func(index.FileID) bool) (ids []index.FileID) {
+	facts := l.facts()
+	for r, share := range shares {
+		ids = append(ids, l.top(scores, int(share*float32(k)), func(id index.FileID) bool { return facts[id].role == document.Role(r) && admit(id) })...)
+	}
+	return ids
 }
 
 // top returns the k admitted files with the highest positive scores.

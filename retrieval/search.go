@@ -96,7 +96,7 @@ func (r Request) Checked() (Request, error) {
 	return r, err
 }
 
-func (r Request) weights(shape rank.Shape) *rank.Weights {
+func (r Request) weights(q *rank.Query) *rank.Weights {
 	names := r.Without
 	switch r.Mode {
 	case Dense:
@@ -105,7 +105,7 @@ func (r Request) weights(shape rank.Shape) *rank.Weights {
 		names = append([]string{"vectors"}, names...)
 	}
 	without, _ := rank.SignalsNamed(names...) // checked before
-	return rank.Builtin().Weights(shape, without...)
+	return rank.Builtin().Weights(q, without...)
 }
 
 var featureBuffers = sync.Pool{New: func() any { return new(rank.Features) }}
@@ -132,14 +132,14 @@ func Search(source Source, request Request, redact Redact) (*Result, error) {
 	features := featureBuffers.Get().(*rank.Features)
 	defer featureBuffers.Put(features)
 	features.Extract(q, corpus, candidates)
-	weights := request.weights(features.Shape)
+	weights := request.weights(q)
 	ranked := features.Order(candidates, weights, request.Limit, func(p rank.Place) bool {
 		c := &candidates[p.File]
 		return request.Like == nil || c.Path != request.Like.Path || !c.Chunks[p.Chunk].Lines.Contains(request.Like.Line)
 	})
 
 	result := &Result{Query: q, Request: request, Keywords: keywords(q, corpus), Hits: make([]Hit, 0, len(ranked))}
-	result.Weak = len(ranked) == 0 || request.Like == nil && rank.Builtin().Weak(features.Evidence(q, corpus, ranked))
+	result.Weak = len(ranked) == 0 || request.Like == nil && rank.Builtin().Weak(features.Evidence(q, ranked))
 	quoter := quoter{source: source, candidates: candidates, redact: redact}
 	for _, r := range ranked {
 		if hit, ok := quoter.hit(r); ok {

@@ -10,7 +10,7 @@ func roleShares(wants rank.Wants) [document.Roles]float32 {
 	return [document.Roles]float32{
 		document.SourceRole: 1 - wants.Test/2,
 		document.TestRole:   0.1 + 0.8*wants.Test,
-		document.ProseRole:  0.1 + 0.4*wants.Docs,
+		document.ProseRole:  0.1 + 0.4*max(wants.Docs, wants.Advice),
 		document.OtherRole:  0.12,
 	}
 }

@@ -11,21 +11,20 @@ import (
 )
 
 const (
-	epochs    = 12
 	batchSize = 32
+	epochs    = 8
 	firstRate = 0.15
 	// The sets of weights are drawn towards each other, and more weakly towards zero.
-	together = 0.004
-	shrink   = 0.0002
+	together, shrink = 0.0005, 0.00003
 	// How much finding the right definition counts beside finding the right file.
 	spanShare = 0.7
 )
 
 type parameters [rank.Shapes]rank.Weights
 
-// fit minimises a softmax loss over each query's files and over its chunks, by Adam.
+// fit minimises a softmax loss over each query's files and one over the right files' chunks, by Adam.
 func fit(cases []*labelled, without []rank.Signal) *rank.Model {
-	cases = slices.DeleteFunc(slices.Clone(cases), func(c *labelled) bool { return len(c.goldFiles) == 0 })
+	cases = slices.DeleteFunc(slices.Clone(cases), func(c *labelled) bool { return len(c.goldFiles) == 0 || c.misleads() })
 	random := rand.New(rand.NewPCG(1, 2))
 	var w, mean, square parameters
 	var t trainer
@@ -79,7 +78,7 @@ type trainer struct {
 // addGradient adds one query's. A file scores as its best chunk does.
 func (t *trainer) addGradient(gradient, all *parameters, c *labelled) {
 	var w, g rank.Weights
-	for k, share := range c.features.Shape {
+	for k, share := range c.parsed.Shape() {
 		for s := range w {
 			w[s] += share * all[k][s]
 		}
@@ -109,6 +108,11 @@ func (t *trainer) addGradient(gradient, all *parameters, c *labelled) {
 		t.fileScores[file] -= 1 / float32(len(c.goldFiles))
 	}
 	if hasSpans {
+		for i := range c.rows {
+			if !c.rows[i].rival {
+				t.rowScores[i] = -1e9
+			}
+		}
 		softmax(t.rowScores)
 		right := float32(1e-12)
 		for i := range c.rows {
@@ -138,7 +142,7 @@ func (t *trainer) addGradient(gradient, all *parameters, c *labelled) {
 	for file, slope := range t.fileScores {
 		addScaled(g[rank.ChunkSignals:], files[file][:], slope)
 	}
-	for k, share := range c.features.Shape {
+	for k, share := range c.parsed.Shape() {
 		addScaled(gradient[k][:], g[:], share*c.weight)
 	}
 }

@@ -36,6 +36,7 @@ type row struct {
 	values rank.ChunkValues
 	file   int
 	gold   bool
+	rival  bool // its file is a right one
 }
 
 const (
@@ -84,7 +85,7 @@ func (c *labelled) extract(model *embed.Model) {
 		floor := min(overall, nth(own, rowsOfAFile))
 		for i, values := range c.features.ChunksOf(file) {
 			if gold := isGold && bench.OnSpan(c.hit(rank.Place{File: file, Chunk: i}), c.Query.Gold); gold || own[i] >= floor && own[i] > 0 || i == 0 {
-				c.rows = append(c.rows, row{values, file, gold})
+				c.rows = append(c.rows, row{values, file, gold, isGold})
 			}
 		}
 	}
@@ -95,12 +96,12 @@ const hitsJudged = 50
 
 // answer ranks the candidates as a search would.
 func (c *labelled) answer(model *rank.Model) {
-	ranked := c.features.Order(c.candidates, model.Weights(c.features.Shape), hitsJudged, nil)
+	ranked := c.features.Order(c.candidates, model.Weights(c.parsed), hitsJudged, nil)
 	c.hits = c.hits[:0]
 	for _, h := range ranked {
 		c.hits = append(c.hits, c.hit(h.Place))
 	}
-	c.evidence = c.features.Evidence(c.parsed, c.corpus, ranked)
+	c.evidence = c.features.Evidence(c.parsed, ranked)
 }
 
 // family is what a query is like, whichever file it came from.
@@ -111,7 +112,15 @@ func (c *labelled) family() string {
 	return c.Query.Kind
 }
 
+// misleads reports a commit's subject that asks for a test or a page, since only source files are labelled as its answers.
+func (c *labelled) misleads() bool {
+	return c.family() == "commit" && max(c.parsed.Wants.Test, c.parsed.Wants.Docs) == 1
+}
+
 func (c *labelled) isElsewhere() bool { return strings.HasSuffix(c.Set, elsewhereSuffix) }
+
+// Queries that are nearly all answered have little to teach, and topics are what agents ask most.
+var familyWeights = map[string]float32{"function": 0.3, "symptom": 0.5, "topic": 1.5}
 
 // balance keeps a family of queries that is cheap to make from drowning the others.
 func balance(cases []*labelled) {
@@ -122,6 +131,6 @@ func balance(cases []*labelled) {
 		}
 	}
 	for _, c := range cases {
-		c.weight = float32(20 / math.Sqrt(sizes[c.family()]))
+		c.weight = float32(20/math.Sqrt(sizes[c.family()])) * cmp.Or(familyWeights[c.family()], 1)
 	}
 }

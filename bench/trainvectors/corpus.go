@@ -35,7 +35,6 @@ func newCorpus(projects []*project, n int) *corpus {
 type stem struct {
 	text     string
 	forms    map[string]int // each word that has this stem, and how often it occurs
-	joined   bool           // it is mostly seen as a whole compound identifier
 	passages int
 	worth    float64
 }
@@ -44,7 +43,6 @@ type stem struct {
 // being in many projects, and by being in their sentences, as a question's words are.
 func chooseStems(projects []*project, n int) []*stem {
 	byText := make(map[string]*stem)
-	asPart := make(map[*stem]int)
 	for _, p := range projects {
 		stems := make([]*stem, len(p.Words))
 		for i, word := range p.Words {
@@ -75,19 +73,14 @@ func chooseStems(projects []*project, n int) []*stem {
 			worth := math.Log2(1 + float64(inCode[i]+4*inProse[i]))
 			if word.Joined {
 				worth *= joinedWorth
-				count = -count
 			}
 			s.worth += min(worth, 4)
-			asPart[s] += count
 		}
 	}
 	stems := slices.DeleteFunc(slices.Collect(maps.Values(byText)), func(s *stem) bool {
 		// The teacher reads English, and most numbers mean nothing.
 		return len(s.text) != utf8.RuneCountInString(s.text) || len(s.text) > 3 && strings.Contains("0123456789", s.text[:1]) || s.passages == 0
 	})
-	for _, s := range stems {
-		s.joined = asPart[s] < 0
-	}
 	slices.SortFunc(stems, func(a, b *stem) int { return cmp.Or(cmp.Compare(b.worth, a.worth), cmp.Compare(a.text, b.text)) })
 	return stems[:min(n, len(stems))]
 }

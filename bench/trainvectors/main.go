@@ -16,7 +16,7 @@ import (
 )
 
 // This many rows keep the model file under 10 MB.
-const vocabularySize = 32_000
+const vocabularySize = 36_000
 
 func main() {
 	cache := flag.String("cache", "", "a folder that keeps the sources and their text; remove its .gob files when parsing or stemming changes")
@@ -60,16 +60,10 @@ func (c *corpus) idf(row int) float32 {
 	return float32(math.Log(1 + float64(c.passages)/float64(c.stems[row].passages+20)))
 }
 
-// entries pairs the stems with their rows, and says which make poor neighbors.
 func (c *corpus) entries(rows []embed.Sum) []embed.Entry {
 	entries := make([]embed.Entry, len(rows))
 	for row, s := range c.stems {
-		// A rare stem, such as a misspelling, would take the place of one that the code is likely to hold.
-		handicap := 0.15 * float32(row) / float32(len(rows))
-		if s.joined { // it matches nothing that its parts do not
-			handicap = 1
-		}
-		entries[row] = embed.Entry{Stem: s.text, Row: rows[row], Handicap: handicap}
+		entries[row] = embed.Entry{Stem: s.text, Row: rows[row]}
 	}
 	return entries
 }

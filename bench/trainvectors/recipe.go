@@ -20,8 +20,8 @@ type recipe struct {
 }
 
 var shipped = recipe{
-	epochs: 4, batch: 1024, run: 8, sharpness: 14, rate: 0.5,
-	ask:      [...]float32{summary: 1, detail: 0.3, remark: 0.3, message: 0.2, paragraph: 0.3, meaning: 1},
+	epochs: 8, batch: 1024, run: 8, sharpness: 14, rate: 1.5,
+	ask:      [...]float32{summary: 1, detail: 0.5, remark: 0.5, message: 0.2, paragraph: 0.3, meaning: 1},
 	reworded: 0.5, self: 0.5, others: 0.5,
 	reword: 0.5, dropFromQuestion: 0.1, dropFromAnswer: 0.15,
 }

@@ -31,13 +31,13 @@ type Analyzer struct {
 	stems       terms.Stems
 	split       []terms.Term
 	tokens      []Token
-	counts      []uint32 // by row of the model; all zero between uses
+	counts      []float32 // by row of the model; all zero between uses
 	rows        []uint16
 }
 
 // NewAnalyzer returns an analyzer for the model's vocabulary.
 func NewAnalyzer(model *embed.Model) *Analyzer {
-	return &Analyzer{model: model, identifiers: new([cacheSlots]cacheSlot), stems: terms.Stems{}, counts: make([]uint32, model.Len())}
+	return &Analyzer{model: model, identifiers: new([cacheSlots]cacheSlot), stems: terms.Stems{}, counts: make([]float32, model.Len())}
 }
 
 // Analyze makes the document of a parsed file.
@@ -76,7 +76,7 @@ func (a *Analyzer) Analyze(file string, text []byte, parsed *syntax.File) *Docum
 		d.Vectors[i] = a.embed(a.tokens[c.Tokens.Start:], d.PathTokens)
 	}
 	d.Tokens = append(d.Tokens, a.tokens...)
-	d.Summary = &Summary{Text: a.embed(d.Tokens, d.PathTokens), Path: a.embed(d.PathTokens), Names: a.embed(names)}
+	d.Summary = &Summary{Text: a.embed(d.Tokens, d.PathTokens), Path: a.embed(d.PathTokens, nil), Names: a.embed(names, nil)}
 	return d
 }
 
@@ -163,17 +163,32 @@ func (a *Analyzer) learn(identifier string) Range {
 	return r
 }
 
-// embed sums the rows of the tokens' terms, each times the square root of its count.
-func (a *Analyzer) embed(lists ...[]Token) embed.Vector {
+// How much one occurrence of a term counts in a vector. Code repeats its
+// words, and says less about its purpose than its names and comments do.
+const (
+	codeWeight = 0.2
+	nameWeight = 2
+	pathWeight = 4
+)
+
+var fieldWeights = [...]float32{Code: codeWeight, Comment: 1, String: 1, Name: nameWeight}
+
+// embed sums the rows of a text's and its path's terms, each times the square root of its weighted count.
+func (a *Analyzer) embed(text, path []Token) embed.Vector {
 	a.rows = a.rows[:0]
-	for _, tokens := range lists {
-		for _, token := range tokens {
-			if row, ok := token.Term().Row(); ok {
-				if a.counts[row]++; a.counts[row] == 1 {
-					a.rows = append(a.rows, row)
-				}
+	count := func(token Token, weight float32) {
+		if row, ok := token.Term().Row(); ok {
+			if a.counts[row] == 0 {
+				a.rows = append(a.rows, row)
 			}
+			a.counts[row] += weight
 		}
+	}
+	for _, token := range text {
+		count(token, fieldWeights[token.Field()])
+	}
+	for _, token := range path {
+		count(token, pathWeight)
 	}
 	var sum embed.Sum
 	for _, row := range a.rows {

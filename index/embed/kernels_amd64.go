@@ -14,11 +14,7 @@ func scan(query *Vector, rows []Vector, cosines []float32) {
 		scanPlain(query, rows, cosines)
 		return
 	}
-	var wide [Dim]int16
-	for i, x := range query {
-		wide[i] = int16(x)
-	}
-	scanAVX2(&wide, rows, cosines, cosinePerDot)
+	scanAVX2(query, rows, cosines, cosinePerDot)
 }
 
 func add(s *Sum, v *Vector, factor float32) {
@@ -49,7 +45,7 @@ func quantize(v *Vector, s *Sum, factor float32) {
 func dotAVX2(a, b *Vector) int32
 
 //go:noescape
-func scanAVX2(query *[Dim]int16, rows []Vector, cosines []float32, factor float32)
+func scanAVX2(query *Vector, rows []Vector, cosines []float32, factor float32)
 
 //go:noescape
 func addAVX2(s *Sum, v *Vector, factor float32)

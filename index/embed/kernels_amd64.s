@@ -40,9 +40,21 @@ loop:
 	VPADDD    Y1, Y2, Y1; \
 	VPADDD    Y1, Y0, Y0
 
-// func scanAVX2(query *[Dim]int16, rows []Vector, cosines []float32, factor float32)
-TEXT ·scanAVX2(SB), NOSPLIT, $0-60
-	MOVQ   query+0(FP), SI
+// func scanAVX2(query *Vector, rows []Vector, cosines []float32, factor float32)
+TEXT ·scanAVX2(SB), NOSPLIT, $544-60
+	// The query is widened once, onto an aligned part of the stack.
+	MOVQ query+0(FP), DI
+	LEAQ 31(SP), SI
+	ANDQ $-32, SI
+	XORQ AX, AX
+
+widen:
+	VPMOVSXBW (DI)(AX*1), Y1
+	VMOVDQA   Y1, (SI)(AX*2)
+	ADDQ      $16, AX
+	CMPQ      AX, $const_Dim
+	JB        widen
+
 	MOVQ   rows_base+8(FP), DI
 	MOVQ   rows_len+16(FP), CX
 	MOVQ   cosines_base+32(FP), DX

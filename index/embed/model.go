@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"errors"
-	"iter"
 	"math"
 	"unsafe"
 
@@ -16,18 +15,15 @@ import (
 //	header     "wordvec1" | fingerprint uint64 | n uint32 | zeros up to 64 bytes
 //	rows       n Vectors
 //	weights    n float32s, the rows' lengths
-//	neighbors  n times 12 of (id uint16 | cosine*255 uint8), nearest first
 //	slots      2n uint16s: a hash table of id+1, by xxh3 and linear probing
 //	offsets    n+1 uint32s into stems
 //	stems      the stems' bytes
 //
 // The fingerprint is the xxh3 of all that follows the header.
 const (
-	magic         = "wordvec1"
-	headerSize    = 64
-	neighborCount = 12
-	neighborSize  = 3
-	slotsPerStem  = 2
+	magic        = "wordvec1"
+	headerSize   = 64
+	slotsPerStem = 2
 )
 
 //go:embed model.bin
@@ -36,9 +32,9 @@ var builtin []byte
 // Model is a table with a row for each stem of its vocabulary. It is safe for
 // concurrent use.
 type Model struct {
-	fingerprint                               uint64
-	rows                                      []Vector
-	weights, neighbors, slots, offsets, stems []byte
+	fingerprint                    uint64
+	rows                           []Vector
+	weights, slots, offsets, stems []byte
 }
 
 // Builtin returns the model that bench/trainvectors made. It costs no more
@@ -68,7 +64,6 @@ func Load(data []byte) (*Model, error) {
 	}
 	rows := take(n * Dim)
 	m.weights = take(n * 4)
-	m.neighbors = take(n * neighborCount * neighborSize)
 	m.slots = take(n * slotsPerStem * 2)
 	m.offsets = take((n + 1) * 4)
 	m.stems = rest
@@ -112,20 +107,8 @@ func (m *Model) Weight(id uint16) float32 {
 	return math.Float32frombits(binary.LittleEndian.Uint32(m.weights[4*int(id):]))
 }
 
-// Neighbors yields the stems nearest to id, nearest first, with their cosines.
-func (m *Model) Neighbors(id uint16) iter.Seq2[uint16, float32] {
-	return func(yield func(uint16, float32) bool) {
-		for i := range neighborCount {
-			entry := m.neighbors[(int(id)*neighborCount+i)*neighborSize:]
-			if entry[2] == 0 || !yield(binary.LittleEndian.Uint16(entry), float32(entry[2])/math.MaxUint8) {
-				return
-			}
-		}
-	}
-}
-
-// Similarity returns the cosine of two stems' rows.
-func (m *Model) Similarity(a, b uint16) float32 { return Cosine(&m.rows[a], &m.rows[b]) }
+// Row returns the direction of a stem.
+func (m *Model) Row(id uint16) *Vector { return &m.rows[id] }
 
 // Add adds weight times a stem's row to s. The model was trained with the
 // square root of the stem's count in the text as that weight.

@@ -1,10 +1,8 @@
 package embed
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 	"testing"
 
@@ -17,7 +15,7 @@ func randomModel(t testing.TB, n int) ([]Entry, []byte) {
 	r := rand.New(rand.NewPCG(5, uint64(n)))
 	entries := make([]Entry, n)
 	for i := range entries {
-		entries[i] = Entry{Stem: "stem" + strconv.Itoa(i), Row: randomSum(r), Handicap: []float32{0, 0.03, 0, 1}[i%4]}
+		entries[i] = Entry{Stem: "stem" + strconv.Itoa(i), Row: randomSum(r)}
 	}
 	data, err := Encode(entries)
 	if err != nil {
@@ -48,30 +46,7 @@ func TestLoadReturnsWhatWasEncoded(t *testing.T) {
 					t.Fatalf("%s: component %d is %f, want twice %f", entry.Stem, j, sum[j], entry.Row[j])
 				}
 			}
-			checkNeighbors(t, m, entries, id)
 		}
-	}
-}
-
-func checkNeighbors(t *testing.T, m *Model, entries []Entry, id uint16) {
-	var got, want []uint16
-	merit := func(other uint16) float32 { return m.Similarity(id, other) - entries[other].Handicap }
-	for other := range uint16(len(entries)) {
-		if other != id && merit(other) > 0 && m.Similarity(id, other) > 0.5/255 {
-			want = append(want, other)
-		}
-	}
-	slices.SortStableFunc(want, func(a, b uint16) int { return cmp.Compare(merit(b), merit(a)) })
-	want = want[:min(len(want), neighborCount)]
-	slices.SortStableFunc(want, func(a, b uint16) int { return cmp.Compare(m.Similarity(id, b), m.Similarity(id, a)) })
-	for other, cosine := range m.Neighbors(id) {
-		got = append(got, other)
-		if math.Abs(float64(cosine-m.Similarity(id, other))) > 0.002 {
-			t.Errorf("neighbor %d of %d has cosine %f, want %f", other, id, cosine, m.Similarity(id, other))
-		}
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("neighbors of %d are %v, want %v", id, got, want)
 	}
 }
 
@@ -111,14 +86,19 @@ func TestBuiltinIsWholeAndSmall(t *testing.T) {
 
 func TestBuiltinKnowsEverydayWords(t *testing.T) {
 	m := Builtin()
-	for word, want := range map[string]string{"folder": "directory", "remember": "cache", "tidy": "clean", "erase": "delete"} {
+	row := func(word string) *Vector {
 		id, ok := m.ID(terms.Split(word)[0].Stem)
-		var near []string
-		for other := range m.Neighbors(id) {
-			near = append(near, m.Stem(other))
+		if !ok {
+			t.Fatalf("no row for %q", word)
 		}
-		if !ok || !slices.Contains(near, terms.Split(want)[0].Stem) {
-			t.Errorf("the neighbors of %q are %v, without %q", word, near, want)
+		return m.Row(id)
+	}
+	jargon := map[string]string{"folder": "directory", "remember": "cache", "tidy": "clean", "tally": "count"}
+	for word, want := range jargon {
+		for _, other := range jargon {
+			if cosine := Cosine(row(word), row(other)); (cosine > 0.35) != (other == want) {
+				t.Errorf("%s and %s have cosine %.2f", word, other, cosine)
+			}
 		}
 	}
 }

@@ -39,6 +39,8 @@ func (x *extractor) sumIDF(set termSet) (sum float32) {
 func (x *extractor) chunkSignals(v *ChunkValues, c *Candidate, i int, matches []match) {
 	chunk := &c.Chunks[i]
 	v[cosine] = embed.Cosine(&x.query.Vector, &c.Vectors[i])
+	tokens := c.TokensOf(chunk)
+	v[topCosine] = fourth(max(v[cosine], 0))
 	x.chunkPriors(v, c, chunk)
 	if len(matches) == 0 {
 		v[coverage] = x.pathCoverage
@@ -64,6 +66,7 @@ func (x *extractor) chunkSignals(v *ChunkValues, c *Candidate, i int, matches []
 
 	norm := LengthNorm(float32(chunk.Tokens.Len()), x.chunkLength)
 	covered := x.pathCoverage
+	var titled float32
 	for term := range held.all() {
 		t, idf, importance := &x.inChunk[term], x.idf[term], x.importance[term]
 		count := t.count[document.Code] + t.count[document.Comment] + t.count[document.String]
@@ -71,15 +74,13 @@ func (x *extractor) chunkSignals(v *ChunkValues, c *Candidate, i int, matches []
 		v[bm25] += score
 		if x.query.Terms[term].InTitle {
 			v[titleBM25] += score
+			titled += idf / x.query.Terms[term].Weight * min(t.count[document.Name], 1)
 		}
-		v[docBM25] += idf * Saturate(t.count[document.Comment], norm)
-		v[stringBM25] += idf * Saturate(t.count[document.String], norm)
 		v[nameMatch] += idf * min(t.count[document.Name], 1)
 		v[ownerMatch] += idf * t.owner * t.owner
 
 		nearest := max(t.nearest[document.Code], t.nearest[document.Comment], t.nearest[document.String], t.owner)
 		v[soft] += importance * nearest * Saturate(count+t.near, norm)
-		v[softDoc] += importance * t.nearest[document.Comment] * Saturate(1, norm)
 		v[softName] += importance * t.nearest[document.Name]
 		covered += importance * max(0, nearest-x.inPath[term])
 
@@ -90,10 +91,12 @@ func (x *extractor) chunkSignals(v *ChunkValues, c *Candidate, i int, matches []
 		whole.near = max(whole.near, nearest)
 		*t = tally{}
 	}
-	v[coverage] = covered
+	v[coverage], v[topCoverage] = covered, fourth(covered)
 
-	tokens := c.TokensOf(chunk)
 	v[nameCovered] = share(tokens[:chunk.NameTokens], chunk.Tokens.Start, matches) * min(1, v[nameMatch]/x.telling+v[softName])
+	if titled > 0 {
+		v[titleName] = v[nameCovered] * v[nameCovered] * min(1, titled/x.telling)
+	}
 	if held&(held-1) != 0 {
 		v[pairs], v[proximity] = x.adjacency(matches)
 		v[message] = x.message(tokens, chunk.Tokens.Start, matches)
@@ -241,6 +244,8 @@ func splitName(qualified []byte) (owner, name []byte) {
 	dot := bytes.LastIndexByte(qualified, '.')
 	return qualified[:max(dot, 0)], qualified[dot+1:]
 }
+
+func fourth(x float32) float32 { return x * x * x * x }
 
 func indicator(is bool) float32 {
 	if is {

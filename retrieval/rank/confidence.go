@@ -2,35 +2,26 @@ package rank
 
 // Evidence measures how well the best hits match in absolute terms. A hit's
 // score cannot say so, since its signals are scaled by the query's best.
-func (f *Features) Evidence(q *Query, corpus Corpus, hits []Hit) map[string]float32 {
-	var best ChunkValues
-	var file FileValues
-	for _, h := range hits[:min(len(hits), 3)] {
-		for s, value := range f.ChunksOf(h.File)[h.Chunk] {
-			best[s] = max(best[s], value)
-		}
-		for s, value := range f.Files[h.File] {
-			file[s] = max(file[s], value)
+func (f *Features) Evidence(q *Query, hits []Hit) map[string]float32 {
+	var topFiles, allFiles, covered, quoted float32
+	hits = hits[:min(len(hits), 5)]
+	for i, h := range hits {
+		file, chunk := &f.Files[h.File], &f.ChunksOf(h.File)[h.Chunk]
+		topFiles += *file.at(fileCosine) / float32(len(hits))
+		if i < 3 {
+			covered = max(covered, *file.at(fileCoverage))
+			quoted = max(quoted, chunk[message], chunk[definition], chunk[frame])
 		}
 	}
-	var known, all float32
-	for _, t := range q.Terms {
-		if !t.Guessed {
-			all++
-			known += Saturate(float32(corpus.Spread[t.ID].Chunks), 1)
-		}
+	for i := range f.Files {
+		allFiles += *f.Files[i].at(fileCosine) / float32(len(f.Files))
 	}
 	return map[string]float32{
 		"bias":          1,
-		"coverage":      best[coverage],
-		"cosine":        best[cosine],
-		"proximity":     best[proximity] * f.Best[proximity],
-		"pairs":         best[pairs],
-		"quoted":        max(best[message], best[definition], best[frame]),
-		"file_cosine":   *file.at(fileCosine),
-		"file_coverage": *file.at(fileCoverage),
-		"known_words":   known / max(all, 1),
-		"corpus_size":   log(float32(corpus.Chunks+100)) / 10,
+		"top_files":     topFiles,
+		"all_files":     allFiles,
+		"file_coverage": covered,
+		"quoted":        quoted,
 		"query_length":  log(float32(min(q.length, 50)+1)) / 4,
 	}
 }

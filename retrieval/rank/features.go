@@ -35,9 +35,6 @@ type Features struct {
 	Chunks []ChunkValues
 	// Starts[i] is where file i's chunks begin. A last entry ends them.
 	Starts []int
-	Shape  Shape
-	// Best holds each chunk signal's highest value, before scaling.
-	Best ChunkValues
 }
 
 // ChunksOf returns the values of one file's chunks.
@@ -74,7 +71,6 @@ func (f *Features) Extract(q *Query, corpus Corpus, candidates []Candidate) {
 	x := extractors.Get().(*extractor)
 	x.prepare(q, corpus, candidates)
 
-	f.Shape = q.shape()
 	f.Starts = append(f.Starts[:0], 0)
 	for i := range candidates {
 		f.Starts = append(f.Starts, f.Starts[i]+len(candidates[i].Chunks))
@@ -99,6 +95,7 @@ func (f *Features) Extract(q *Query, corpus Corpus, candidates []Candidate) {
 	f.lendTests(candidates)
 	f.scale()
 	f.lendCallers(candidates)
+	f.lendContext(candidates)
 }
 
 func zeroed[T any](values []T, n int) []T {
@@ -162,11 +159,11 @@ func (x *extractor) rarity(name string, corpus Corpus) float32 {
 
 // scale divides each relative signal by its best value.
 func (f *Features) scale() {
-	f.Best = ChunkValues{}
+	var bestChunk ChunkValues
 	for i := range f.Chunks {
 		for s, value := range &f.Chunks[i] {
-			if value > f.Best[s] {
-				f.Best[s] = value
+			if value > bestChunk[s] {
+				bestChunk[s] = value
 			}
 		}
 	}
@@ -176,7 +173,7 @@ func (f *Features) scale() {
 			best[s] = max(best[s], value)
 		}
 	}
-	for s, top := range slices.Concat(f.Best[:], best[:]) {
+	for s, top := range slices.Concat(bestChunk[:], best[:]) {
 		switch {
 		case signals[s].property&relative == 0 || top == 0:
 		case s < ChunkSignals:

@@ -59,22 +59,22 @@ func (x *extractor) fileSignals(v *FileValues, c *Candidate, chunks []ChunkValue
 	for term := range x.query.Terms {
 		t, idf := &x.inFile[term], x.fileIDF[term]
 		count := t.count[document.Code] + t.count[document.Comment] + t.count[document.String]
-		*v.at(fileBM25) += idf * Saturate(count+3*t.count[document.Name]+5*norm*indicator(x.inPath[term] == 1), 2*norm)
-		*v.at(fileDocs) += idf * Saturate(t.count[document.Comment], norm)
-		*v.at(fileNames) += idf * Saturate(t.count[document.Name], norm)
+		score := idf * Saturate(count+3*t.count[document.Name]+5*norm*indicator(x.inPath[term] == 1), 2*norm)
+		*v.at(fileBM25) += score
+		*v.at(fileTitle) += score * indicator(x.query.Terms[term].InTitle)
 		*v.at(fileCoverage) += x.importance[term] * max(t.near, x.inPath[term])
 		*t = tally{}
 	}
-	var strong float32
 	for i := range chunks {
 		chunk := &chunks[i]
-		squared := chunk[bm25] * chunk[bm25]
-		strong += squared * squared
+		*v.at(fileDefinitions) += chunk[definition]
+		v.set(filePairs, max(*v.at(filePairs), chunk[pairs]))
 		v.set(bestBM25, max(*v.at(bestBM25), chunk[bm25]))
 		v.set(bestName, max(*v.at(bestName), chunk[nameMatch]*chunk[nameCovered]))
 		v.set(bestCosine, max(*v.at(bestCosine), chunk[cosine]))
 	}
-	v.set(strongChunks, float32(math.Sqrt(math.Sqrt(float64(strong)))))
+	v.set(fileDefinitions, log(1+*v.at(fileDefinitions)))
+	v.set(chunkCount, log(float32(len(chunks)+1))/4)
 
 	v.set(fileCosine, embed.Cosine(&x.query.Vector, &c.Summary.Text))
 	v.set(pathCosine, embed.Cosine(&x.query.Vector, &c.Summary.Path))
@@ -101,6 +101,7 @@ func (x *extractor) fileSignals(v *FileValues, c *Candidate, chunks []ChunkValue
 	v.set(isTooling, is(document.Tooling))
 	wants := x.query.Wants
 	v.set(wantedDocs, is(document.Prose)*wants.Docs)
+	v.set(wantedAdvice, is(document.Prose)*wants.Advice)
 	v.set(wantedKind, max(is(document.Example)*indicator(wants.Example), is(document.Changelog)*indicator(wants.Changelog), is(document.Data)*indicator(wants.Settings)))
 }
 

@@ -6,14 +6,14 @@ import (
 	"sync"
 )
 
-// Shapes counts the sets of weights: for a lone identifier, a phrase, a sentence and a report.
-const Shapes = 4
+// Shapes counts the sets of weights: for a lone identifier, a phrase, a terse sentence, a report, and plain English.
+const Shapes = 5
 
 // Shape says how much of each set of weights a query takes. The shares sum to 1.
 type Shape [Shapes]float32
 
-// shape blends the two sets nearest in length, so that one more word never flips a ranking.
-func (q *Query) shape() (shape Shape) {
+// Shape blends the two sets nearest in length, so that one more word never flips a ranking.
+func (q *Query) Shape() (shape Shape) {
 	if q.isName {
 		return Shape{1}
 	}
@@ -25,6 +25,12 @@ func (q *Query) shape() (shape Shape) {
 	}
 	shape[below+1] = log(n/lengths[below]) / log(lengths[below+1]/lengths[below])
 	shape[below] = 1 - shape[below+1]
+	// Who writes whole sentences is less likely to know the code's words than who lists them.
+	plain := min(max(float32(q.fillers-2), 0)/3, 1) * (1 - shape[3])
+	for i := range shape {
+		shape[i] *= 1 - plain
+	}
+	shape[4] = plain
 	return shape
 }
 
@@ -50,14 +56,16 @@ var Builtin = sync.OnceValue(func() *Model {
 // Weights holds one weight for each signal.
 type Weights [Signals]float32
 
-// Weights returns the weights for a shape of query, with some signals switched off.
-func (m *Model) Weights(shape Shape, without ...Signal) *Weights {
+// Weights returns the weights for a query, with some signals switched off.
+func (m *Model) Weights(q *Query, without ...Signal) *Weights {
 	var w Weights
+	shape := q.Shape()
 	for s := range w {
 		for i, weight := range m.Signals[Signal(s).String()] {
 			w[s] += shape[i] * weight
 		}
 	}
+	q.Wants.insist(&w)
 	for _, s := range without {
 		w[s] = 0
 	}
@@ -66,6 +74,18 @@ func (m *Model) Weights(shape Shape, without ...Signal) *Weights {
 
 // DenseWeights rank by the chunk's vector alone.
 func DenseWeights() *Weights { return &Weights{cosine: 1} }
+
+// uses reports which kinds of evidence count: words in common, and the vectors.
+func (w *Weights) uses() (lexical, dense bool) {
+	for s, weight := range w {
+		if weight > 0 && signals[s].property&semantic != 0 {
+			dense = true
+		} else if weight > 0 && !Signal(s).IsPrior() {
+			lexical = true
+		}
+	}
+	return lexical, dense
+}
 
 // OfChunk is the part of a hit's score that its chunk earns.
 func (w *Weights) OfChunk(v *ChunkValues) float32 { return dot(w[:ChunkSignals], v[:]) }

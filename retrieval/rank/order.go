@@ -43,11 +43,12 @@ func (f *Features) Order(candidates []Candidate, w *Weights, limit int, admit fu
 		}
 	}
 	var firsts []float32
+	lexical, dense := w.uses()
 	for file := range candidates {
 		base := w.OfFile(&f.Files[file])
 		for i := f.Starts[file]; i < f.Starts[file+1]; i++ {
 			scores[i] = none
-			if f.related(i, file, w) || candidates[file].added(i-f.Starts[file]) > 0 {
+			if f.related(i, file, lexical, dense) || candidates[file].added(i-f.Starts[file]) > 0 {
 				scores[i] = base + w.OfChunk(&f.Chunks[i]) + candidates[file].added(i-f.Starts[file])
 			}
 		}
@@ -91,13 +92,13 @@ func (c *Candidate) added(chunk int) float32 {
 }
 
 // related reports whether anything but its priors speaks for a chunk.
-func (f *Features) related(chunk, file int, w *Weights) bool {
-	v := &f.Chunks[chunk]
-	if w[cosine] > 0 && v[cosine] > 0 {
+func (f *Features) related(chunk, file int, lexical, dense bool) bool {
+	v, whole := &f.Chunks[chunk], &f.Files[file]
+	if dense && v[cosine] > 0 {
 		return true
 	}
-	named := *f.Files[file].at(stemMatch) + *f.Files[file].at(folderMatch) + *f.Files[file].at(pathNamed)
-	return w[bm25] > 0 && (v[bm25]+v[nameMatch]+v[frame] > 0 || chunk == f.Starts[file] && named > 0)
+	named := *whole.at(stemMatch) + *whole.at(folderMatch) + *whole.at(pathNamed) + *whole.at(commitVotes)
+	return lexical && (v[bm25]+v[nameMatch]+v[frame] > 0 || chunk == f.Starts[file] && named > 0)
 }
 
 // fold reports whether an earlier hit already stands for a place: one that overlaps it, or a near copy.

@@ -22,9 +22,10 @@ type Query struct {
 	Mentions
 	Wants Wants
 
-	model  *embed.Model
-	length int  // distinct words, before the cut to MaxTerms
-	isName bool // the whole query is one identifier
+	model   *embed.Model
+	length  int  // distinct words, before the cut to MaxTerms
+	fillers int  // words such as "the" and "where"
+	isName  bool // the whole query is one identifier
 }
 
 // Term is one distinct term of a query.
@@ -43,11 +44,16 @@ type Term struct {
 func Parse(model *embed.Model, text string) *Query {
 	text = strings.TrimSpace(text)
 	title, body, _ := strings.Cut(text, "\n")
-	q := &Query{model: model, Mentions: findMentions(text), Wants: findWants(title)}
+	q := &Query{model: model, Mentions: findMentions(text), Wants: findWants(title, len(body) > 100)}
 	q.isName = len(q.Names) > 0 && !strings.ContainsAny(text, " \n\t")
 
 	sequence := terms.Split(q.Wants.strip(title))
 	inTitle := len(sequence)
+	for _, word := range words(title) {
+		if len(terms.Split(word)) == 0 && body == "" {
+			q.fillers++
+		}
+	}
 	sequence = append(sequence, terms.Split(body)...)
 	q.collect(sequence, inTitle)
 	q.keepMostTelling()

@@ -43,8 +43,9 @@ func TestWants(t *testing.T) {
 		"how the test client keeps its cookies": {false, false},
 		"docs on deploying behind a proxy":      {false, true},
 		"where doc comments are parsed":         {false, false},
+		"add tests for the parser":              {false, false},
 	} {
-		if w := findWants(text); [2]bool{w.Test == 1, w.Docs == 1} != want {
+		if w := findWants(text, false); [2]bool{w.Test == 1, w.Docs == 1} != want {
 			t.Errorf("%q wants %+v", text, w)
 		}
 	}

@@ -7,26 +7,27 @@ import (
 )
 
 // Signal is one named input of the linear model. To add one, declare it here,
-// compute it in chunk.go or file.go, and run the trainer.
+// compute it in chunk.go, file.go or context.go, and run the trainer.
 type Signal int
 
 // The signals of a chunk come first, then those of its file.
 const (
 	bm25 Signal = iota
 	titleBM25
-	docBM25
-	stringBM25
 	soft
-	softDoc
 	softName
 	coverage
 	nameMatch
 	nameCovered
+	titleName
 	ownerMatch
 	pairs
 	proximity
 	message
 	cosine
+	topCosine
+	topCoverage
+	neighbors
 	definition
 	frame
 	callers
@@ -41,10 +42,7 @@ const (
 	wantedTest
 
 	fileBM25
-	fileDocs
-	fileNames
 	fileCoverage
-	strongChunks
 	bestBM25
 	bestName
 	bestCosine
@@ -57,6 +55,12 @@ const (
 	pathNamed
 	innermostFrame
 	testVote
+	testedVote
+	siblings
+	fileTitle
+	fileDefinitions
+	filePairs
+	chunkCount
 	commitMessages
 	commitVotes
 	churn
@@ -75,6 +79,7 @@ const (
 	isDeclarations
 	isTooling
 	wantedDocs
+	wantedAdvice
 	wantedKind
 
 	// Signals counts all signals, and ChunkSignals those of a chunk.
@@ -98,19 +103,20 @@ var signals = [Signals]struct {
 }{
 	bm25:        {"bm25", relative},
 	titleBM25:   {"title", relative},
-	docBM25:     {"doc", relative},
-	stringBM25:  {"strings", relative},
 	soft:        {"soft", relative | semantic},
-	softDoc:     {"soft_doc", relative | semantic},
 	softName:    {"soft_name", relative | semantic},
 	coverage:    {"coverage", semantic},
 	nameMatch:   {"name", relative},
 	nameCovered: {"name_covered", 0},
+	titleName:   {"title_name", 0},
 	ownerMatch:  {"owner", relative},
 	pairs:       {"pairs", 0},
 	proximity:   {"proximity", relative},
 	message:     {"message", 0},
 	cosine:      {"cosine", semantic},
+	topCosine:   {"top_cosine", relative | semantic},
+	topCoverage: {"top_coverage", relative | semantic},
+	neighbors:   {"neighbors", semantic},
 	definition:  {"definition", 0},
 	frame:       {"frame", 0},
 	callers:     {"callers", 0},
@@ -124,42 +130,46 @@ var signals = [Signals]struct {
 	inTest:      {"test", prior},
 	wantedTest:  {"wanted_test", 0},
 
-	fileBM25:       {"file_bm25", relative},
-	fileDocs:       {"file_docs", relative},
-	fileNames:      {"file_names", relative},
-	fileCoverage:   {"file_coverage", 0},
-	strongChunks:   {"strong_chunks", relative},
-	bestBM25:       {"best_bm25", relative},
-	bestName:       {"best_name", relative},
-	bestCosine:     {"best_cosine", semantic},
-	stemMatch:      {"stem", relative},
-	stemCovered:    {"stem_covered", 0},
-	folderMatch:    {"folders", 0},
-	fileCosine:     {"file_cosine", semantic},
-	pathCosine:     {"path_cosine", semantic},
-	namesCosine:    {"names_cosine", semantic},
-	pathNamed:      {"path_named", 0},
-	innermostFrame: {"innermost_frame", 0},
-	testVote:       {"test_vote", relative},
-	commitMessages: {"commit_messages", relative},
-	commitVotes:    {"commit_votes", relative},
-	churn:          {"churn", relative},
-	recency:        {"recency", relative},
-	importers:      {"importers", relative},
-	size:           {"size", prior},
-	depth:          {"depth", prior},
-	isFixture:      {"fixture", prior},
-	isExample:      {"example", prior},
-	isVendored:     {"vendored", prior},
-	isGenerated:    {"generated", prior},
-	isProse:        {"prose", prior},
-	isData:         {"data", prior},
-	isChangelog:    {"changelog", prior},
-	inDocs:         {"in_docs", prior},
-	isDeclarations: {"declarations", prior},
-	isTooling:      {"tooling", prior},
-	wantedDocs:     {"wanted_docs", 0},
-	wantedKind:     {"wanted_kind", 0},
+	fileBM25:        {"file_bm25", relative},
+	fileCoverage:    {"file_coverage", 0},
+	bestBM25:        {"best_bm25", relative},
+	bestName:        {"best_name", relative},
+	bestCosine:      {"best_cosine", semantic},
+	stemMatch:       {"stem", relative},
+	stemCovered:     {"stem_covered", 0},
+	folderMatch:     {"folders", 0},
+	fileCosine:      {"file_cosine", semantic},
+	pathCosine:      {"path_cosine", semantic},
+	namesCosine:     {"names_cosine", semantic},
+	pathNamed:       {"path_named", 0},
+	innermostFrame:  {"innermost_frame", 0},
+	testVote:        {"test_vote", relative},
+	testedVote:      {"tested_vote", semantic},
+	siblings:        {"siblings", relative | semantic},
+	fileTitle:       {"file_title", relative},
+	fileDefinitions: {"file_definitions", 0},
+	filePairs:       {"file_pairs", 0},
+	chunkCount:      {"chunks", prior},
+	commitMessages:  {"commit_messages", relative},
+	commitVotes:     {"commit_votes", relative},
+	churn:           {"churn", relative},
+	recency:         {"recency", relative},
+	importers:       {"importers", relative},
+	size:            {"size", prior},
+	depth:           {"depth", prior},
+	isFixture:       {"fixture", prior},
+	isExample:       {"example", prior},
+	isVendored:      {"vendored", prior},
+	isGenerated:     {"generated", prior},
+	isProse:         {"prose", prior},
+	isData:          {"data", prior},
+	isChangelog:     {"changelog", prior},
+	inDocs:          {"in_docs", prior},
+	isDeclarations:  {"declarations", prior},
+	isTooling:       {"tooling", prior},
+	wantedDocs:      {"wanted_docs", 0},
+	wantedAdvice:    {"wanted_advice", 0},
+	wantedKind:      {"wanted_kind", 0},
 }
 
 func (s Signal) String() string { return signals[s].name }
