@@ -1,15 +1,6 @@
 package readers
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/leanctx/lean-ctx/retrieval"
-)
-
-// The ranker's weights credit meaning mostly to a hit's file. Within one file it must tell the
-// definitions apart: a fit of that choice alone gave this weight, which shows 3% more gold spans.
-const cosineWeight = 7
+import "github.com/leanctx/lean-ctx/retrieval"
 
 // Rank orders the places of some files by how well they suit a task, with the search ranker and no index.
 func Rank(files []*File, task string) ([]retrieval.Hit, error) {
@@ -18,17 +9,9 @@ func Rank(files []*File, task string) ([]retrieval.Hit, error) {
 		source.Add(f.Path, []byte(f.Text), f.Syntax())
 	}
 	noText := func([]byte, int, int) string { return "" }
-	result, err := retrieval.Search(&source, retrieval.Request{Text: task, Limit: retrieval.MaxLimit, Explain: true}, noText)
+	result, err := retrieval.Search(&source, retrieval.Request{Text: task, Limit: retrieval.MaxLimit}, noText)
 	if err != nil {
 		return nil, err
 	}
-	for i := range result.Hits {
-		for _, s := range result.Hits[i].Signals {
-			if s.Signal == "cosine" {
-				result.Hits[i].Score += s.Value * max(cosineWeight-s.Weight, 0)
-			}
-		}
-	}
-	slices.SortStableFunc(result.Hits, func(a, b retrieval.Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return result.Hits, nil
 }

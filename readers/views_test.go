@@ -224,6 +224,6 @@ func FuzzViews(f *testing.F) {
 }
 
 func TestTaskShowsAllOfALongFunction(t *testing.T) {
-	text := longSource(150) + "\nfunc Long() {\n\tfirst()\n" + strings.Repeat("\tn++\n", 200) + "\trenewTheLease()\n}\n"
+	text := strings.NewReplacer("RenewLease", "Sleep", "lease", "clock", "Lease", "Clock").Replace(longSource(150)) + "\nfunc Long() {\n\tfirst()\n" + strings.Repeat("\tn++\n", 200) + "\trenewTheLease()\n}\n"
 	wantParts(t, read(t, newReader(t, ""), inMemory("a.go", text), "task").Text, "\tfirst()\n", "\trenewTheLease()\n")
 }
