@@ -4,8 +4,12 @@ package rank
 
 import (
 	"math"
+	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/sourcegraph/conc"
 
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/history"
@@ -68,34 +72,51 @@ var extractors = sync.Pool{New: func() any { return new(extractor) }}
 
 // Extract computes the signals, reusing f's memory.
 func (f *Features) Extract(q *Query, corpus Corpus, candidates []Candidate) {
-	x := extractors.Get().(*extractor)
-	x.prepare(q, corpus, candidates)
-
 	f.Starts = append(f.Starts[:0], 0)
 	for i := range candidates {
 		f.Starts = append(f.Starts, f.Starts[i]+len(candidates[i].Chunks))
 	}
 	f.Files = zeroed(f.Files, len(candidates))
 	f.Chunks = zeroed(f.Chunks, f.Starts[len(candidates)])
-	for file := range candidates {
-		c, values := &candidates[file], f.ChunksOf(file)
-		x.pathSignals(&f.Files[file], c)
-		matches := x.find(c.Tokens)
-		for i := range c.Chunks {
-			n := 0
-			for n < len(matches) && matches[n].at < c.Chunks[i].Tokens.End {
-				n++
-			}
-			x.chunkSignals(&values[i], c, i, matches[:n])
-			matches = matches[n:]
+	// A file's signals need no other file's, so two workers share them. More would each compare the same words again.
+	var next atomic.Int32
+	work := func() {
+		x := extractors.Get().(*extractor)
+		x.prepare(q, corpus, candidates)
+		for file := int(next.Add(1)) - 1; file < len(candidates); file = int(next.Add(1)) - 1 {
+			x.extract(&f.Files[file], f.ChunksOf(file), &candidates[file])
 		}
-		x.fileSignals(&f.Files[file], c, values)
+		extractors.Put(x) // not deferred: after a panic its tallies are not zero
 	}
-	extractors.Put(x) // not deferred: after a panic its tallies are not zero
+	var helper conc.WaitGroup
+	if len(candidates) > 1 {
+		helper.Go(func() {
+			debug.SetPanicOnFault(true) // candidates may be mapped from a file that is cut; the caller recovers
+			work()
+		})
+	}
+	func() {
+		defer helper.Wait()
+		work()
+	}()
 	f.lendTests(candidates)
 	f.scale()
 	f.lendCallers(candidates)
 	f.lendContext(candidates)
+}
+
+func (x *extractor) extract(file *FileValues, chunks []ChunkValues, c *Candidate) {
+	x.pathSignals(file, c)
+	matches := x.find(c.Tokens)
+	for i := range c.Chunks {
+		n := 0
+		for n < len(matches) && matches[n].at < c.Chunks[i].Tokens.End {
+			n++
+		}
+		x.chunkSignals(&chunks[i], c, i, matches[:n])
+		matches = matches[n:]
+	}
+	x.fileSignals(file, c, chunks)
 }
 
 func zeroed[T any](values []T, n int) []T {

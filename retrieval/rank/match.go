@@ -1,6 +1,8 @@
 package rank
 
 import (
+	"slices"
+
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/embed"
 )
@@ -16,6 +18,14 @@ const (
 // maxSoftTerms bounds the comparisons for each word of the candidates.
 const maxSoftTerms = 16
 
+// Each of the model's terms has a slot, and the others share some.
+const (
+	rowSlots  = 1<<16 + 1
+	hashSlots = 1 << 10
+)
+
+func slotOf(id document.Term) document.Term { return min(id, rowSlots+id%hashSlots) }
+
 // matcher finds a query's terms, and the words near them in meaning, among a
 // document's tokens. It compares a word with the query when it first meets it.
 type matcher struct {
@@ -25,11 +35,11 @@ type matcher struct {
 	soft      []embed.Vector
 	softTerms []uint8
 
-	words   [1 << 16]word // by row of the model
-	met     []uint16
+	// skip marks the slots whose terms are known to match nothing. Most tokens go no further.
+	skip    [rowSlots + hashSlots]bool
+	words   [rowSlots]word // by term
+	met     []document.Term
 	targets []target
-	// hashed has a bit for each term that the model lacks.
-	hashed  [1 << 12 / 64]uint64
 	matches []match
 }
 
@@ -56,16 +66,19 @@ type match struct {
 func (m match) exact() bool { return m.similarity == 1 }
 
 func (m *matcher) reset(q *Query) {
-	for _, row := range m.met {
-		m.words[row] = word{}
+	for _, id := range m.met {
+		m.words[id], m.skip[id] = word{}, false
 	}
+	for slot := range hashSlots {
+		m.skip[rowSlots+slot] = true
+	}
+	m.skip[document.Separator.Term()] = true
 	m.model, m.terms, m.met, m.targets = q.model, q.Terms, m.met[:0], append(m.targets[:0], target{})
 	m.soft, m.softTerms = m.soft[:0], m.softTerms[:0]
-	clear(m.hashed[:])
 	for i, t := range q.Terms {
 		row, known := t.ID.Row()
 		if !known {
-			m.hashed[int(t.ID)/64%len(m.hashed)] |= 1 << (t.ID % 64)
+			m.skip[slotOf(t.ID)] = false
 		} else if t.InTitle && !t.Guessed && len(m.soft) < maxSoftTerms {
 			// In a long query only the title is worth the noise that near words bring.
 			m.soft, m.softTerms = append(m.soft, *q.model.Row(row)), append(m.softTerms, uint8(i))
@@ -73,10 +86,10 @@ func (m *matcher) reset(q *Query) {
 	}
 }
 
-func (m *matcher) meet(row uint16) {
+func (m *matcher) meet(id document.Term, row uint16) {
 	var cosines [maxSoftTerms]float32
 	embed.Scan(m.model.Row(row), m.soft, cosines[:])
-	first, id := len(m.targets), document.TermOfRow(row)
+	first := len(m.targets)
 	for i := range m.terms {
 		if m.terms[i].ID == id {
 			m.targets = append(m.targets, target{uint8(i), 1})
@@ -87,32 +100,41 @@ func (m *matcher) meet(row uint16) {
 			m.targets = append(m.targets, target{term, min((cosines[i]-zeroSimilarity)/(fullSimilarity-zeroSimilarity), 0.99)})
 		}
 	}
-	m.words[row] = word{uint32(first), uint8(len(m.targets) - first)}
-	m.met = append(m.met, row)
+	m.words[id], m.skip[id] = word{uint32(first), uint8(len(m.targets) - first)}, len(m.targets) == first
+	m.met = append(m.met, id)
 }
 
 // find returns the matches among tokens, in order. They last until the next call.
 func (m *matcher) find(tokens []document.Token) []match {
 	matches := m.matches[:0]
-	for at, token := range tokens {
+	for at := m.next(tokens, 0); at < len(tokens); at = m.next(tokens, at+1) {
+		token := tokens[at]
 		id := token.Term()
-		if row, known := id.Row(); known {
-			w := &m.words[row]
-			if w.first == 0 {
-				m.meet(row)
+		row, known := id.Row()
+		if !known {
+			if i := slices.IndexFunc(m.terms, func(t Term) bool { return t.ID == id }); i >= 0 {
+				matches = append(matches, match{uint32(at), uint8(i), token.Field(), token.Joined(), 1})
 			}
-			for i := range uint32(w.count) {
-				t := m.targets[w.first+i]
-				matches = append(matches, match{uint32(at), t.term, token.Field(), token.Joined(), t.similarity})
-			}
-		} else if m.hashed[int(id)/64%len(m.hashed)]&(1<<(id%64)) != 0 {
-			for i := range m.terms {
-				if m.terms[i].ID == id {
-					matches = append(matches, match{uint32(at), uint8(i), token.Field(), token.Joined(), 1})
-				}
-			}
+			continue
+		}
+		w := &m.words[id]
+		if w.first == 0 {
+			m.meet(id, row)
+		}
+		for _, t := range m.targets[w.first:][:w.count] {
+			matches = append(matches, match{uint32(at), t.term, token.Field(), token.Joined(), t.similarity})
 		}
 	}
 	m.matches = matches
 	return matches
+}
+
+// next passes over the tokens that match nothing. Kept apart, its loop stays in registers.
+//
+//go:noinline
+func (m *matcher) next(tokens []document.Token, at int) int {
+	for at < len(tokens) && m.skip[slotOf(tokens[at].Term())] {
+		at++
+	}
+	return at
 }

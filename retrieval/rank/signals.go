@@ -179,6 +179,9 @@ func (s Signal) IsPrior() bool { return signals[s].property&prior != 0 }
 
 // SignalsNamed finds signals by name. "vectors" stands for all that use the word vectors.
 func SignalsNamed(names ...string) ([]Signal, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
 	var found []Signal
 	var known []string
 	for s, signal := range signals {
