@@ -14,7 +14,7 @@ const (
 	// An excerpt with less room than this is not worth its title and gaps.
 	minExcerptTokens = 150
 	// A body must have this chance of being the wanted one for each budget's worth of tokens that it
-	// takes. That loses no right function on the labelled queries, and cuts a third off the answer to a clear one.
+	// takes. When it was tuned, that lost no right function and cut a third off the answer to a quoted error.
 	minChance = 0.075
 )
 
@@ -34,7 +34,7 @@ func (a *answer) addBodies() {
 		text  string
 		worth float64
 	}
-	chances := retrieval.Chances(a.Hits)
+	chances := retrieval.Chances(a.Hits, 1)
 	worth := func(hit, cost int) float64 { return chances[hit] * float64(a.budget) / float64(max(cost, 1)) }
 	var offers []offer
 	for i := range a.Hits {

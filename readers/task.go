@@ -14,11 +14,13 @@ import (
 
 const (
 	// A task view has at most this share of its file's tokens, within bounds. A header and a footer are part of it.
-	taskShare                    = 0.28
-	minTaskTokens, maxTaskTokens = 1100, 10_000
+	taskShare                    = 0.35
+	minTaskTokens, maxTaskTokens = 1400, 10_000
 	framingTokens                = 35
 	// A place is shown only if it has this chance of being the wanted one for each token. So a clear task costs little.
-	minChance = 0.02 / 1000
+	minChance = 0.03 / 1000
+	// Within one file the order is surer than the scores say.
+	temperature = 0.7
 	// A function lends this share of its chance to what it calls.
 	calleeShare = 0.2
 	// A part of a long function is worth this share of the whole.
@@ -65,7 +67,7 @@ func linesOf(p retrieval.Place) syntax.Lines { return syntax.Lines{First: p.Star
 // chances says how likely each definition, and each part of a long one, is to be wanted.
 func (t *taskView) chances(hits []retrieval.Hit) map[syntax.Lines]float64 {
 	own := map[syntax.Lines]float64{}
-	for i, chance := range retrieval.Chances(hits) {
+	for i, chance := range retrieval.Chances(hits, temperature) {
 		for _, place := range append([]retrieval.Place{hits[i].Place}, hits[i].Copies...) {
 			part := linesOf(place)
 			if own[t.whole(part)] += chance; t.whole(part) != part {

@@ -37,10 +37,11 @@ type Hit struct {
 }
 
 // Chances says how likely each hit is to be the wanted one, if any is. The ranker is fitted so that scores are log-odds.
-func Chances(hits []Hit) []float64 {
+// A temperature below 1 favors the first hits more.
+func Chances(hits []Hit, temperature float64) []float64 {
 	chances, sum := make([]float64, len(hits)), 0.0
 	for i, h := range hits {
-		chances[i] = math.Exp(float64(h.Score - hits[0].Score))
+		chances[i] = math.Exp(float64(h.Score-hits[0].Score) / temperature)
 		sum += chances[i]
 	}
 	for i := range chances {
