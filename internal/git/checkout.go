@@ -41,6 +41,10 @@ func Checkout(ctx context.Context, source, dir, commit string) error {
 	if err := update(ctx, dir, before, after); err != nil {
 		return err
 	}
+	// Only git's index says that a file is tracked although it matches an ignore rule.
+	if _, err := line(ctx, dir, "read-tree", commit); err != nil {
+		return err
+	}
 	return os.WriteFile(head, []byte(commit+"\n"), 0o600)
 }
 

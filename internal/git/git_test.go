@@ -226,3 +226,16 @@ func BenchmarkHead(b *testing.B) {
 		Head(repo.Dir)
 	}
 }
+
+func TestCheckoutKeepsIgnoredFilesTracked(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("first", "types/store.ts", "a\n")
+	commit := r.Commit("second", ".gitignore", "types\n")
+	dir := filepath.Join(t.TempDir(), "checkout")
+	if err := Checkout(t.Context(), r.Dir, dir, commit); err != nil {
+		t.Fatal(err)
+	}
+	if listed := r.Git("-C", dir, "ls-files", "-co", "--exclude-standard"); !strings.Contains(listed, "types/store.ts") {
+		t.Errorf("git lists %q", listed)
+	}
+}
