@@ -22,9 +22,10 @@ func (g *Graph) scriptExport(f *File, name string) value {
 		}
 		var whole value
 		for export := range f.list(f.Exports) {
-			if export.Name == name {
+			switch export.Name {
+			case name:
 				return g.eval(top.at(export.X))
-			} else if export.Name == "default" {
+			case "default":
 				whole = g.eval(top.at(export.X))
 			}
 		}
