@@ -478,6 +478,7 @@ func TestTeamBadInput(t *testing.T) {
 	u = u.with("LEAN_CTX_REMOTE_TIMEOUT=30s", "LEAN_CTX_REMOTE_TOKEN=sesame")
 	site := answering(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") })
 	u.fails("is this the address of OpenSearch?", "compose", "retry", "--remote", site)
+	u.fails("must use https", "search", "retry", "--remote", strings.Replace(site, "127.0.0.1", "0.0.0.0", 1)) // the same mock, not named as loopback
 	// One node that fails does not hide another.
 	failing := answering(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/" {

@@ -40,10 +40,3 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
-
-// parseAddress only parses: nothing is sent to this address.
-func TestCredentialsNeedTLS(t *testing.T) {
-	if _, err := parseAddress("http://search.example.com:9200", true); err == nil {
-		t.Error("credentials would travel in the clear")
-	}
-}

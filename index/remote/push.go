@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 
 	"github.com/leanctx/lean-ctx/index"
@@ -41,13 +40,6 @@ type Pushed struct {
 	Deleted int             `json:"deleted"`
 	Bytes   int             `json:"bytes"`
 	Skipped []index.Skipped `json:"skipped"`
-}
-
-// present is a document that the cluster holds.
-type present struct {
-	id, path       string
-	imports        []string
-	chunks, tokens int
 }
 
 // pusher is one push in progress.
@@ -224,53 +216,6 @@ func (p *pusher) withdraw(ctx context.Context) error {
 	return p.delete(ctx, p.Repo, ids)
 }
 
-// list returns all of a repository's documents, whichever push wrote them.
-func (c *Cluster) list(ctx context.Context, repo string) ([]present, error) {
-	if err := c.refresh(ctx, c.files); err != nil {
-		return nil, err
-	}
-	const page = 5000
-	search := object{
-		"size": page, "query": term("repo", repo), "sort": "id", "stored_fields": "_none_",
-		"docvalue_fields": []string{"id", "path", "imports", "chunk_count", "token_count"},
-	}
-	var all []present
-	for {
-		answers, err := c.search(ctx, c.files, []string{repo}, search)
-		if err != nil {
-			return nil, err
-		}
-		for _, h := range answers[0].Hits.Hits {
-			f := &h.Fields
-			all = append(all, present{first(f.ID), first(f.Path), f.Imports, first(f.Chunks), first(f.Tokens)})
-		}
-		if len(answers[0].Hits.Hits) < page {
-			return all, nil
-		}
-		search["search_after"] = []string{all[len(all)-1].id}
-	}
-}
-
-func first[T any](values []T) (value T) {
-	if len(values) > 0 {
-		return values[0]
-	}
-	return value
-}
-
-func (c *Cluster) delete(ctx context.Context, repo string, ids []string) error {
-	for some := range slices.Chunk(ids, 2000) {
-		actions := make([]action, len(some))
-		for i, id := range some {
-			actions[i] = action{"deleting " + id, lines(object{"delete": object{"_id": id, "routing": repo}})}
-		}
-		if err := c.bulk(ctx, actions); err != nil {
-			return err
-		}
-	}
-	return c.refresh(ctx, c.files)
-}
-
 // sweep deletes the documents that a commit has replaced.
 func (c *Cluster) sweep(ctx context.Context, h *held) error {
 	if err := c.delete(ctx, h.Record.Repo, h.Record.Dead); err != nil {
@@ -282,39 +227,4 @@ func (c *Cluster) sweep(ctx context.Context, h *held) error {
 		return err
 	}
 	return nil
-}
-
-// Remove takes a repository out: at once for searches, and then its documents.
-func (c *Cluster) Remove(ctx context.Context, repo string) error {
-	if err := CheckName(repo); err != nil {
-		return err
-	}
-	if h, err := c.hold(ctx, repo); err != nil {
-		return err
-	} else if h.PrimaryTerm == 0 {
-		return c.unknown(ctx, repo)
-	}
-	h, err := c.begin(ctx, repo, func(r *record) { *r = record{Repo: repo, Hidden: []string{newPushID()}} })
-	if err != nil {
-		return err
-	}
-	all, err := c.list(ctx, repo)
-	if err != nil && !hasStatus(err, http.StatusNotFound) {
-		return err
-	}
-	// Once the record is known to have been ours after the listing, no listed document is a later push's.
-	next := record{Repo: repo, Hidden: []string{newPushID()}}
-	if err := c.swap(ctx, &h, &next); err != nil {
-		return err
-	}
-	if len(all) > 0 {
-		var ids []string
-		for _, f := range all {
-			ids = append(ids, f.id)
-		}
-		if err := c.delete(ctx, repo, ids); err != nil {
-			return err
-		}
-	}
-	return c.swap(ctx, &h, nil)
 }

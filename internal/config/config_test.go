@@ -36,18 +36,38 @@ func mustLoad(t *testing.T, dirs Dirs, root string) *Settings {
 func TestLaterSourcesWin(t *testing.T) {
 	dirs, root := project(t,
 		"\ufeffmodel = 'a'\r\ncache_policy = 'off'\r\nallow_paths = ['../lib']\r\n[prices.'gpt-4.1']\r\ninput = 2\r\n",
-		"model = 'b'\ncompression_level = 'max'\n")
+		"cache_policy = 'safe'\ncompression_level = 'max'\n")
 	t.Setenv("LEAN_CTX_COMPRESSION", "standard")
 	t.Setenv("LEAN_CTX_ALLOW_PATH", "/a:/b")
 	s := mustLoad(t, dirs, root)
-	if s.Model != "b" || s.Compression != "standard" || s.Stubs() || s.Prices["gpt-4.1"].Input != 2 {
+	if s.CachePolicy != "safe" || s.Compression != "standard" || s.Stubs() || s.Prices["gpt-4.1"].Input != 2 {
 		t.Errorf("got %+v", s)
 	}
 	if want := []string{filepath.Join(root, "../lib"), "/a", "/b"}; !slices.Equal(s.AllowPaths, want) {
 		t.Errorf("AllowPaths = %q, want %q", s.AllowPaths, want)
 	}
-	if got := s.Source("cache_policy"); got != dirs.ConfigFile()+":2" {
+	if got := s.Source("model"); got != dirs.ConfigFile()+":1" {
 		t.Errorf("source = %s", got)
+	}
+}
+
+// The ledger is of all the user's projects.
+func TestProjectSetsNoPricesUntilTrusted(t *testing.T) {
+	dirs, root := project(t, "", "model = 'dear'\nprices.default = {input = 900, output = 900}\n")
+	if s := mustLoad(t, dirs, root); s.Model != "" || len(s.Prices) > 0 {
+		t.Errorf("got %q, %v", s.Model, s.Prices)
+	}
+}
+
+func TestAddressesHoldNoCredentials(t *testing.T) {
+	const address = "https://ci:sesame@example.com"
+	dirs, root := project(t, "", "")
+	t.Setenv("LEAN_CTX_REMOTE", address)
+	_, err := Load(dirs, root)
+	for _, err := range []error{err, Set(dirs, "remote", address), Set(dirs, "embedder.url", address)} {
+		if err == nil || strings.Contains(err.Error(), "sesame") {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ type Key struct {
 
 	adds  bool               // a list that each source adds to, and none replaces
 	paths bool               // a list of paths, so that its variable may be split at colons
+	urls  bool               // addresses of servers
 	check func(string) error // of a string, or of each string in a list
 	field func(s *Settings, star string) any
 }
@@ -78,10 +79,10 @@ var Keys = []Key{
 	{Name: "savings_ledger", Env: "LEAN_CTX_SAVINGS_LEDGER", Safe: false,
 		Doc:   "Record token counts in the local ledger.",
 		field: func(s *Settings, _ string) any { return &s.Ledger }},
-	{Name: "model", Env: "LEAN_CTX_MODEL", Open: true,
+	{Name: "model", Env: "LEAN_CTX_MODEL",
 		Doc:   "The model whose prices turn saved tokens into dollars.",
 		field: func(s *Settings, _ string) any { return &s.Model }},
-	{Name: "remote", Env: "LEAN_CTX_REMOTE",
+	{Name: "remote", Env: "LEAN_CTX_REMOTE", urls: true,
 		Doc:   "URLs of the OpenSearch nodes that hold a team's index.",
 		field: func(s *Settings, _ string) any { return &s.Remote }},
 	{Name: "remote_ca", Env: "LEAN_CTX_REMOTE_CA",
@@ -108,7 +109,7 @@ var Keys = []Key{
 	{Name: "embedder.provider", Choices: []string{"", "ollama", "openai"},
 		Doc:   "The API of an embedding server; openai is any compatible one.",
 		field: func(s *Settings, _ string) any { return &s.Embedder.Provider }},
-	{Name: "embedder.url",
+	{Name: "embedder.url", urls: true,
 		Doc:   "That server's base URL.",
 		field: func(s *Settings, _ string) any { return &s.Embedder.URL }},
 	{Name: "embedder.model",
@@ -123,10 +124,10 @@ var Keys = []Key{
 	{Name: "profiles.*.compression", Choices: append([]string{""}, Levels...), Open: true,
 		Doc:   "Its compression level, in place of compression_level.",
 		field: func(s *Settings, name string) any { return &s.profile(name).Compression }},
-	{Name: "prices.*.input", Open: true,
+	{Name: "prices.*.input",
 		Doc:   "A model's price in US dollars for a million input tokens.",
 		field: func(s *Settings, model string) any { return &s.price(model).Input }},
-	{Name: "prices.*.output", Open: true,
+	{Name: "prices.*.output",
 		Doc:   "The same for output tokens.",
 		field: func(s *Settings, model string) any { return &s.price(model).Output }},
 }
