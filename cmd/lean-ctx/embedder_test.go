@@ -22,6 +22,7 @@ type embeddingServer struct {
 	mu           sync.Mutex
 	texts        []string // those of chunks
 	down, turned bool
+	busy         int // this many requests for magic.py get 429
 }
 
 func (s *embeddingServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -30,6 +31,11 @@ func (s *embeddingServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	text := request.Input + request.Prompt
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.busy > 0 && strings.HasPrefix(text, "magic.py") {
+		s.busy--
+		w.WriteHeader(http.StatusTooManyRequests)
+		return
+	}
 	if s.down || len(text) > 400 || strings.Contains(text, "poison") {
 		w.WriteHeader(http.StatusInternalServerError)
 		return
@@ -134,6 +140,16 @@ func TestEmbedder(t *testing.T) {
 
 	u.run("config", "set", "embedder.url", "localhost")
 	u.fails("embedder.url must look like", "search", "which zorble")
+}
+
+func TestEmbedderWaitsOutARateLimit(t *testing.T) {
+	u, _, server := embedderProject(t, "openai")
+	server.mu.Lock()
+	server.busy = 2
+	server.mu.Unlock()
+	if u.run("index", "build"); !u.findsZorble() {
+		t.Error("a chunk that met a rate limit has no vector")
+	}
 }
 
 func TestEmbedderInTheBackground(t *testing.T) {

@@ -51,7 +51,7 @@ func Open(server Server, folder string) (*Embedder, error) {
 func (e *Embedder) embed(ctx context.Context, text string) (vector, error) {
 	for limit := maxTextBytes; ; limit /= 2 {
 		v, err := e.ask(ctx, strings.ToValidUTF8(text[:min(len(text), limit)], ""))
-		if limit = min(limit, len(text)); err == nil || ctx.Err() != nil || limit < 200 {
+		if limit = min(limit, len(text)); err == nil || ctx.Err() != nil || busy(err) || limit < 200 {
 			return v, err
 		}
 	}

@@ -147,15 +147,26 @@ func (e *Embedder) fetch(ctx context.Context, batch []wanted) error {
 }
 
 // insist returns zeros for a text that the server refuses twice, while it answers the probe between and after.
+// It waits for a server that is busy, since what it returns is kept for good.
 func (e *Embedder) insist(ctx context.Context, text string) (vector, error) {
 	ctx, cancel := context.WithTimeout(ctx, fillPatience)
 	defer cancel()
-	for refusals := 1; ; refusals++ {
-		if v, err := e.embed(ctx, text); err == nil {
+	for refusals, pause := 0, 100*time.Millisecond; ; {
+		v, err := e.embed(ctx, text)
+		if err == nil {
 			return v, nil
 		}
+		if busy(err) {
+			select {
+			case <-time.After(pause):
+				pause *= 2
+				continue
+			case <-ctx.Done():
+				return nil, fmt.Errorf("%w: %w", ErrServer, err)
+			}
+		}
 		probe, _, err := e.check(ctx)
-		if err != nil || refusals == 2 {
+		if refusals++; err != nil || refusals == 2 {
 			return make(vector, len(probe)), err
 		}
 	}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net"
-	"net/url"
-	"strings"
+	"regexp"
 
 	"github.com/philippgille/chromem-go"
+
+	"github.com/leanctx/lean-ctx/internal/endpoint"
 )
 
 // Server names an embedding server and a model.
@@ -24,21 +24,17 @@ type ask func(context.Context, string) (vector, error)
 
 // client checks the settings. It sends nothing.
 func (s Server) client() (ask, error) {
-	base := strings.TrimRight(s.URL, "/")
-	if s.Provider == "ollama" && base == "" {
-		base = "http://localhost:11434"
-	}
-	u, err := url.Parse(base)
-	switch {
-	case s.Model == "":
+	if s.Model == "" {
 		return nil, errors.New("embedder.model is not set")
-	case strings.ContainsAny(base, "@?"):
-		return nil, errors.New("embedder.url must hold no credentials or query: set LEAN_CTX_EMBEDDER_KEY")
-	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
-		return nil, errors.New("embedder.url must look like http://localhost:8080/v1")
-	case s.Key != "" && u.Scheme == "http" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback():
-		return nil, fmt.Errorf("the key would travel in the clear to %s: use https", u.Host)
 	}
+	if s.Provider == "ollama" && s.URL == "" {
+		s.URL = "http://localhost:11434"
+	}
+	u, err := endpoint.Parse(s.URL, "http://localhost:8080/v1", s.Key != "")
+	if err != nil {
+		return nil, fmt.Errorf("embedder.url %w", err)
+	}
+	base := u.String()
 	if u.Path == "" {
 		base += map[string]string{"ollama": "/api", "openai": "/v1"}[s.Provider]
 	}
@@ -53,6 +49,13 @@ func (s Server) client() (ask, error) {
 		}
 		return quantize(values)
 	}, nil
+}
+
+// busy reports whether the server asked for the same request later, which says nothing against the text.
+// chromem-go gives the status only in the error's words.
+func busy(err error) bool {
+	matched, _ := regexp.MatchString(`embedding API: (408|429|502|503|504)\b`, err.Error())
+	return matched
 }
 
 // vector holds signed bytes. Only its direction counts.
