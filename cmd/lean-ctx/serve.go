@@ -40,6 +40,7 @@ with a team's index set, it offers only the two tools that search that index.`,
 			options := mcpserver.Options{Version: version, Engine: remote.options(), Tools: mcpserver.Shared(tools.All())}
 			options.Engine.Watch, options.Engine.AllowExec = true, false
 			root, guessed := engine.ServerRoot()
+			options.Engine.Settings = confined(options.Engine.Settings, root)
 			settings, err := options.Engine.Settings(root)
 			if err != nil {
 				return err
@@ -54,8 +55,6 @@ with a team's index set, it offers only the two tools that search that index.`,
 					return err
 				}
 				defer os.RemoveAll(root)
-				load, from := options.Engine.Settings, what
-				options.Engine.Settings = func(string) (*config.Settings, error) { return load(from) }
 				options.Tools = slices.DeleteFunc(options.Tools, func(t *tools.Tool) bool { return !t.SearchesTeam() })
 				options.Engine.Watch, what = false, "the team's index"
 			case root == "":
@@ -78,4 +77,15 @@ with a team's index set, it offers only the two tools that search that index.`,
 	cmd.Flags().StringVar(&host, "host", "127.0.0.1", "the address to listen on; put a proxy with TLS in front of any other")
 	remote.addTo(cmd)
 	return cmd
+}
+
+// confined gives the settings of root, less the other folders that the user has opened to their own agents.
+func confined(load func(string) (*config.Settings, error), root string) func(string) (*config.Settings, error) {
+	return func(string) (*config.Settings, error) {
+		settings, err := load(root)
+		if err == nil {
+			settings.AllowPaths, settings.ExtraRoots = nil, nil
+		}
+		return settings, err
+	}
 }

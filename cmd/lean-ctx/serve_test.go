@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -58,11 +59,15 @@ type httpClient struct {
 
 func connect(t *testing.T, address string) httpClient {
 	c, err := client.NewStreamableHttpClient(address+"/mcp", transport.WithHTTPHeaders(map[string]string{"Authorization": "Bearer " + serveToken}))
+	var server *mcp.InitializeResult
 	if err == nil {
-		_, err = c.Initialize(t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{ProtocolVersion: "2025-11-25", ClientInfo: mcp.Implementation{Name: "test", Version: "1"}}})
+		server, err = c.Initialize(t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{ProtocolVersion: "2025-11-25", ClientInfo: mcp.Implementation{Name: "test", Version: "1"}}})
 	}
 	if err != nil {
 		t.Fatal(err)
+	}
+	if strings.Contains(server.Instructions, "ctx_shell") {
+		t.Errorf("the instructions name a tool that is not served: %s", server.Instructions)
 	}
 	t.Cleanup(func() { _ = c.Close() })
 	return httpClient{t, c}
@@ -136,9 +141,29 @@ func TestServe(t *testing.T) {
 			t.Error(text)
 		}
 	}
+	for _, mode := range []string{"diff", " Diff"} {
+		if text, ok := c.call("ctx_read", map[string]any{"path": "queue.go", "mode": mode}); ok {
+			t.Errorf("compared with what may be another client's read: %s", text)
+		}
+	}
 	for tool, args := range map[string]map[string]any{"ctx_shell": {"command": "true"}, "ctx_read": {"path": queueProject(t) + "/queue.go"}} {
 		if text, ok := c.call(tool, args); ok {
 			t.Errorf("%s: %s", tool, text)
+		}
+	}
+}
+
+func TestServeKeepsToItsProject(t *testing.T) {
+	other, cluster := queueProject(t), httptest.NewServer(http.NotFoundHandler())
+	defer cluster.Close()
+	u := newUser(t, queueProject(t))
+	u.run("config", "set", "allow_paths", other)
+	u.run("config", "set", "extra_roots", other)
+	for _, u := range []user{u, u.in(t.TempDir()).with("LEAN_CTX_REMOTE=" + cluster.URL)} {
+		address, _ := u.serve()
+		text, _ := connect(t, address).call("ctx_compose", map[string]any{"task": "drain the queue", "path": other, "repos": []string{"."}})
+		if !strings.Contains(text, "escapes project root") {
+			t.Error(text)
 		}
 	}
 }

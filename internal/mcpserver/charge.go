@@ -7,7 +7,6 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/leanctx/lean-ctx/internal/savings"
-	"github.com/leanctx/lean-ctx/internal/tools"
 )
 
 // charge records what the instructions and the tool list cost, once for each
@@ -29,5 +28,5 @@ func (s *Server) charge(ctx context.Context, listed bool) {
 		shown = append(shown, map[string]any{"name": tool.Name, "description": tool.Description, "input_schema": tool.Schema()})
 	}
 	list, _ := json.Marshal(shown) // plain data
-	savings.Record(s.options.Engine.Dirs, settings, savings.Call{Tool: savings.ToolList, Overhead: tools.Instructions + string(list)})
+	savings.Record(s.options.Engine.Dirs, settings, savings.Call{Tool: savings.ToolList, Overhead: s.instructions() + string(list)})
 }

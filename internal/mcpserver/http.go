@@ -19,6 +19,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/leanctx/lean-ctx/internal/endpoint"
 	"github.com/leanctx/lean-ctx/internal/tools"
 )
 
@@ -131,7 +132,7 @@ func localOrigin(r *http.Request) bool {
 		return true
 	}
 	u, err := url.Parse(r.Header.Get("Origin"))
-	return err == nil && u.Host == r.Host && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+	return err == nil && u.Host == r.Host && endpoint.IsLoopback(u)
 }
 
 // ServeOn serves Handler until ctx ends, and then lets the requests in progress finish.

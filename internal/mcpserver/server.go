@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/leanctx/lean-ctx/internal/engine"
 	"github.com/leanctx/lean-ctx/internal/tools"
+	"github.com/leanctx/lean-ctx/readers"
 )
 
 // Options configure a server.
@@ -45,11 +47,19 @@ func New(options Options) *Server {
 	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest, _ *mcp.ListToolsResult) { s.charge(ctx, true) })
 	hooks.AddAfterInitialize(func(context.Context, any, *mcp.InitializeRequest, *mcp.InitializeResult) { s.start() })
 	s.mcp = server.NewMCPServer("lean-ctx", options.Version,
-		server.WithToolCapabilities(false), server.WithInstructions(tools.Instructions), server.WithHooks(hooks))
+		server.WithToolCapabilities(false), server.WithInstructions(s.instructions()), server.WithHooks(hooks))
 	for _, tool := range options.Tools {
 		s.mcp.AddTool(describe(tool), s.handle)
 	}
 	return s
+}
+
+// instructions name no tool that the server lacks.
+func (s *Server) instructions() string {
+	if slices.ContainsFunc(s.options.Tools, func(t *tools.Tool) bool { return t.Gate == tools.Exec }) {
+		return tools.Instructions
+	}
+	return "To find or understand code, call ctx_compose first: one call returns the ranked places and the best code."
 }
 
 func describe(tool *tools.Tool) mcp.Tool {
@@ -114,7 +124,9 @@ func (s *Server) handle(ctx context.Context, request mcp.CallToolRequest) (*mcp.
 
 func (s *Server) call(ctx context.Context, e *engine.Engine, call engine.Call) (tools.Output, error) {
 	if s.stateless {
-		if call.Caller = ""; call.Args["mode"] == "diff" { // its baseline would be another client's read
+		call.Caller = ""
+		asked, _ := call.Args["mode"].(string)
+		if mode, _, _ := readers.ParseMode(asked); mode == readers.Diff { // its baseline would be another client's read
 			return tools.Output{}, errors.New("this server keeps no earlier reads to compare with: use another mode")
 		}
 	}
