@@ -74,6 +74,8 @@ func (g *gainFlags) run(ctx context.Context) error {
 	switch {
 	case g.baseURL != "" && g.share == "":
 		return errors.New("--base-url needs --share")
+	case g.svg != "" && filepath.Clean(g.svg) == filepath.Clean(g.share):
+		return errors.New("--svg and --share name the same file")
 	case g.reset:
 		return resetLedger(g.yes)
 	case g.live:

@@ -62,7 +62,13 @@ func explainArgs(cmd *cobra.Command, args []string, err error) error {
 	case len(args) > 0 && cmd.ValidArgs != nil && !slices.Contains(cmd.ValidArgs, args[0]):
 		return fmt.Errorf("%s does not take %q; use %s", cmd.Name(), args[0], strings.Join(cmd.ValidArgs, ", "))
 	}
-	return fmt.Errorf("wrong number of arguments\nUsage:\n  %s\nExample:\n%s", cmd.UseLine(), cmd.Example)
+	err = fmt.Errorf("wrong number of arguments\nUsage:\n  %s\nExample:\n%s", cmd.UseLine(), cmd.Example)
+	cmd.Flags().Visit(func(flag *pflag.Flag) { // a value that is optional cannot follow a space
+		if len(args) == 1 && flag.Value.Type() == "string" && flag.NoOptDefVal != "" && flag.Value.String() == flag.NoOptDefVal {
+			err = fmt.Errorf("join the value to its flag: --%s=%s", flag.Name, args[0])
+		}
+	})
+	return err
 }
 
 func explainFlag(cmd *cobra.Command, err error) error {
