@@ -38,6 +38,19 @@ func filesBelow(dir string) (files []string) {
 	return files[1:]
 }
 
+func TestRootFollowsLinks(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	link := filepath.Join(t.TempDir(), "link")
+	if err := errors.Join(err, os.Symlink(root, link)); err != nil {
+		t.Fatal(err)
+	}
+	engine := open(link, leanctx.Options{})
+	defer engine.Close()
+	if engine.Root() != root {
+		t.Errorf("got %s, want %s", engine.Root(), root)
+	}
+}
+
 func TestTheZeroOptionsAreSafe(t *testing.T) {
 	root, home, temp := project(t), t.TempDir(), t.TempDir()
 	write(t, filepath.Join(root, ".env"), "KEY=1")
