@@ -32,6 +32,11 @@ func replaceText(text string, op Op) (string, error) {
 	case old == replacement:
 		return "", errors.New("the new text is the same as the old")
 	case first < 0:
+		// A stray CR at a line's end would be taken for half of a CRLF the second time.
+		if exactOld, exactNew, ok := unquote(plain, old, replacement); ok && op.Kind == ReplaceUnique && withLF(exactOld) == exactOld {
+			op.Old, op.New = exactOld, exactNew
+			return replaceText(text, op)
+		}
 		return "", notFound(plain, old)
 	case op.Kind == ReplaceUnique && strings.LastIndex(plain, old) != first:
 		return "", fmt.Errorf("the text to replace occurs more than once, at lines %d and %d: give more of it",
