@@ -8,6 +8,7 @@ import (
 
 	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
+	"github.com/leanctx/lean-ctx/retrieval/navigate"
 )
 
 // Budgets, in tokens.
@@ -40,6 +41,14 @@ type Options struct {
 // one, and exact matches. Parts are paid for in order of worth, so a small
 // budget loses the least useful first.
 func Answer(source retrieval.Source, r *retrieval.Result, options Options) (string, error) {
+	local, isLocal := source.(retrieval.Local)
+	var navigator *navigate.Navigator
+	if isLocal {
+		navigator = navigate.New(local.Snapshot, options.Redact)
+		joined := *r
+		joined.Hits = joinParts(navigator, r.Hits)
+		r = &joined
+	}
 	a := answer{
 		page:   page{budget: options.Budget, tokensLeft: options.Budget, bytesLeft: cmp.Or(options.MaxBytes, math.MaxInt)},
 		Result: r,
@@ -60,8 +69,8 @@ func Answer(source retrieval.Source, r *retrieval.Result, options Options) (stri
 	}
 	a.addBody(0, min(a.tokensLeft, bestTokens))
 	var occurrences []retrieval.Occurrences
-	if local, ok := source.(retrieval.Local); ok {
-		a.addNeighbors(local, options.Redact)
+	if isLocal {
+		a.addNeighbors(navigator)
 		var err error
 		if occurrences, err = local.Exact(r, options.Redact); err != nil {
 			return "", err

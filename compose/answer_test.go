@@ -66,3 +66,13 @@ func TestAFoldedDocstringAccountsForEveryLine(t *testing.T) {
 		}
 	}
 }
+
+func TestABodyFromBelowTheListIsNamed(t *testing.T) {
+	var hits []retrieval.Hit
+	for i := range 9 {
+		hits = append(hits, goHit(fmt.Sprint(i, ".go"), 1, 1))
+	}
+	if text := answerOf(t, 1500, hits...); !strings.Contains(text, "-- 7.go:1-3 --") || !strings.Contains(text, "-- 8.go:1-3 f --") {
+		t.Errorf("wrong titles:\n%s", text)
+	}
+}

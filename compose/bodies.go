@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/leanctx/lean-ctx/internal/tokens"
+	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
 )
 
@@ -39,7 +40,7 @@ func (a *answer) addBodies() {
 	var offers []offer
 	for i := range a.Hits {
 		if a.shown[i] != whole && worth(i, gapTokens) >= minChance {
-			text := foldedBody(&a.Hits[i]).whole()
+			text := a.body(i).whole()
 			offers = append(offers, offer{i, text, worth(i, tokens.Count(text)-a.cost(bodiesSection, i))})
 		}
 	}
@@ -59,10 +60,20 @@ func (a *answer) addBodies() {
 
 // addBody shows a hit within some tokens: whole, or else around its best line.
 func (a *answer) addBody(i, room int) {
-	b := foldedBody(&a.Hits[i])
+	b := a.body(i)
 	if text := b.whole(); tokens.Count(text) <= room && a.add(bodiesSection, i, text) {
 		a.shown[i] = whole
 	} else if text := b.excerpt(a.Hits[i].BestLine(a.Query).Number, room, a.bytesLeft); text != "" && a.add(bodiesSection, i, text) {
 		a.shown[i] = excerpt
 	}
+}
+
+// body names a hit from below the list, which nothing else on the page does: many classes have an __init__.
+func (a *answer) body(i int) *body {
+	h := &a.Hits[i]
+	b := foldedBody(h)
+	if i >= maxPlaces(a.budget) && h.Symbol != "" {
+		b.title = "-- " + place(h.Place) + " " + readers.Cut(h.Symbol, previewRunes) + " --\n"
+	}
+	return b
 }

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/internal/tokens"
 	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
+	"github.com/leanctx/lean-ctx/retrieval/navigate"
 )
 
 // body is a hit's text as numbered lines.
@@ -37,43 +37,14 @@ func newBody(h *retrieval.Hit) *body {
 	return b
 }
 
-// foldedBody puts a gap for most of a long Python docstring, which can be ten times the size of its code.
-func foldedBody(h *retrieval.Hit) *body {
-	b := newBody(h)
-	if syntax.Language(h.Path) == "python" {
-		b.foldDocstring()
-	}
-	return b
-}
-
-// A docstring keeps its first paragraph, up to this many lines, if that hides at least as many.
-const docstringLines = 6
-
-func (b *body) foldDocstring() {
-	code := func(i int) string { _, text, _ := strings.Cut(b.lines[i], " "); return strings.TrimSpace(text) }
-	first := 1
-	for first < len(b.lines) && !strings.HasSuffix(code(first-1), ":") {
-		first++
-	}
-	if first >= len(b.lines) {
-		return
-	}
-	opening := strings.TrimLeft(code(first), "ruRU")
-	quotes := opening[:min(len(opening), 3)]
-	if quotes != `"""` && quotes != "'''" || strings.Count(opening, quotes) > 1 {
-		return
-	}
-	last := first + 1
-	for last < len(b.lines)-1 && !strings.Contains(code(last), quotes) {
-		last++
-	}
-	from := first + 1
-	for from < min(last, first+docstringLines) && b.numbers[from] == b.numbers[from-1]+1 {
-		from++
-	}
-	if last-from >= docstringLines {
-		b.lines = slices.Replace(b.lines, from, last, b.gap(from, last))
-		b.numbers = slices.Delete(b.numbers, from+1, last)
+// foldMembers keeps only the first line of each member.
+func (b *body) foldMembers(members []navigate.Definition) {
+	for _, m := range slices.Backward(members) {
+		first, found := slices.BinarySearch(b.numbers, m.Start)
+		if end, _ := slices.BinarySearch(b.numbers, m.End+1); found && end > first+2 {
+			b.lines = slices.Replace(b.lines, first+1, end, b.gap(first+1, end))
+			b.numbers = slices.Delete(b.numbers, first+2, end)
+		}
 	}
 }
 

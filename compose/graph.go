@@ -69,7 +69,13 @@ func Symbols(symbols []navigate.Symbol) string {
 		return b.String()
 	}
 	for _, s := range symbols {
-		body := newBody(&retrieval.Hit{Place: s.Place, Text: s.Text})
+		decorated := s.Place
+		decorated.Start -= len(s.Decorators)
+		body := newBody(&retrieval.Hit{Place: decorated, Text: strings.Join(append(slices.Clone(s.Decorators), s.Text), "\n")})
+		// The first lines of a long type are a few of its methods, and tell nothing of the others.
+		if len(body.lines) > bodyLines {
+			body.foldMembers(s.Members)
+		}
 		shown := min(len(body.lines), bodyLines)
 		fmt.Fprintf(&b, "-- %s %s %s --\n%s%s", place(s.Place), s.Kind, s.Name, strings.Join(body.lines[:shown], ""), body.gap(shown, len(body.lines)))
 		if s.Supertypes != nil {

@@ -13,11 +13,11 @@ import (
 const neighborsShown = 3
 
 // addNeighbors says what calls and tests the best hit, and which other files it leans on.
-func (a *answer) addNeighbors(local retrieval.Local, redact retrieval.Redact) {
+func (a *answer) addNeighbors(n *navigate.Navigator) {
 	if a.Weak {
 		return
 	}
-	best, n := &a.Hits[0], navigate.New(local.Snapshot, redact)
+	best := &a.Hits[0]
 	near := n.Neighbors(best)
 	if near == nil {
 		return

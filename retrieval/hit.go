@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/leanctx/lean-ctx/index/document"
@@ -119,13 +120,21 @@ func skipLines(text []byte, at, n int) int {
 	return at
 }
 
-const maxKeywords = 6
+const (
+	maxKeywords = 6
+	keywordHits = 3
+)
 
-func keywords(q *rank.Query, corpus rank.Corpus) []string {
+func keywords(q *rank.Query, corpus rank.Corpus, hits []Hit) []string {
+	// A pasted report's rarest words are mostly its author's folders and versions. Those that count are in the best hits.
+	var best string
+	for _, h := range hits[:min(len(hits), keywordHits)] {
+		best += strings.ToLower(h.Path + " " + h.Symbol + " " + h.Text + " ")
+	}
 	held := slices.DeleteFunc(slices.Clone(q.Terms), func(t rank.Term) bool {
 		// Numbers and scraps of words are rare, and tell nothing. A short query's are meant.
 		scrap := !t.InTitle && (len(t.Word) < 3 || unicode.IsDigit(rune(t.Word[0])))
-		return t.Joined || t.Guessed || scrap || corpus.Spread[t.ID].Chunks == 0
+		return t.Joined || t.Guessed || scrap || corpus.Spread[t.ID].Chunks == 0 || !t.InTitle && !strings.Contains(best, prefix(t.Term))
 	})
 	worth := func(t rank.Term) float32 { return t.Weight * rank.IDF(corpus.Spread[t.ID].Chunks, corpus.Chunks) }
 	slices.SortStableFunc(held, func(a, b rank.Term) int { return cmp.Compare(worth(b), worth(a)) })

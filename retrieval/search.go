@@ -138,7 +138,7 @@ func Search(source Source, request Request, redact Redact) (*Result, error) {
 		return request.Like == nil || c.Path != request.Like.Path || !c.Chunks[p.Chunk].Lines.Contains(request.Like.Line)
 	})
 
-	result := &Result{Query: q, Request: request, Keywords: keywords(q, corpus), Hits: make([]Hit, 0, len(ranked))}
+	result := &Result{Query: q, Request: request, Hits: make([]Hit, 0, len(ranked))}
 	result.Weak = len(ranked) == 0 || request.Like == nil && rank.Builtin().Weak(features.Evidence(q, ranked))
 	quoter := quoter{source: source, candidates: candidates, redact: redact}
 	for _, r := range ranked {
@@ -149,6 +149,7 @@ func Search(source Source, request Request, redact Redact) (*Result, error) {
 			result.Hits = append(result.Hits, hit)
 		}
 	}
+	result.Keywords = keywords(q, corpus, result.Hits)
 	return result, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/leanctx/lean-ctx/index/graph"
-	"github.com/leanctx/lean-ctx/index/syntax"
 	"github.com/leanctx/lean-ctx/retrieval"
 )
 
@@ -53,7 +52,8 @@ func (n *Navigator) throughHelpers(edges []graph.Edge) (replaced []graph.Edge) {
 			tests, _ = n.graph.ToNearby(from, graph.Sure)
 			tests = slices.DeleteFunc(tests, func(t graph.Edge) bool { return !isTestCase(runner(t.From)) })
 		}
-		if len(tests) == 0 {
+		// A helper that may not call the definition, and that no test is seen to use, is no lead.
+		if from := runner(e.From); len(tests) == 0 && (e.Certainty == graph.Sure || !inTest(from) || isTestCase(from)) {
 			tests = []graph.Edge{e}
 		}
 		for _, test := range tests {
@@ -66,17 +66,10 @@ func (n *Navigator) throughHelpers(edges []graph.Edge) (replaced []graph.Edge) {
 
 // Neighbors describes the definition that a hit is part of, in bounded time. It returns nil if the hit is none.
 func (n *Navigator) Neighbors(h *retrieval.Hit) *Neighbors {
-	f := n.graph.File(h.Path)
-	if f == nil {
+	d, ok := n.definitionOf(h)
+	if !ok {
 		return nil
 	}
-	i := slices.IndexFunc(f.Symbols, func(s syntax.Symbol) bool {
-		return s.Lines.First <= h.End && h.Start <= s.Lines.Last && s.QualifiedName() == h.Symbol
-	})
-	if i < 0 {
-		return nil
-	}
-	d := f.Def(i)
 	edges, complete := n.graph.ToNearby(d, graph.ByName)
 	// Where anything better is known, matches by name are only noise.
 	if len(edges) > 0 && (edges[0].Certainty < graph.ByName || n.graph.Spread(d.Name) > 1) {
@@ -98,7 +91,7 @@ func (n *Navigator) Neighbors(h *retrieval.Hit) *Neighbors {
 		}
 	}
 	for _, e := range n.graph.From(d, graph.Sure) {
-		if e.To.File != f && !slices.ContainsFunc(near.Uses, func(u Definition) bool { return u.Name == e.To.QualifiedName() }) {
+		if e.To.File != d.File && !slices.ContainsFunc(near.Uses, func(u Definition) bool { return u.Name == e.To.QualifiedName() }) {
 			near.Uses = append(near.Uses, n.definition(e.To))
 		}
 	}
