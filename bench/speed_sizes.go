@@ -86,7 +86,7 @@ func sizedJobs(scale int, words []string) []job {
 		{name: "output: -c", command: []string{"-c", run}, tool: "ctx_shell", args: arguments{"command": run}},
 		{name: "output: raw", command: []string{"raw", run}, tool: "ctx_shell", args: arguments{"command": run, "raw": true}},
 	}
-	for _, mode := range strings.Fields("full map aggressive entropy task") {
+	for mode := range strings.FieldsSeq("full map aggressive entropy task") {
 		list = append(list, readJob("file: read "+mode, sampleCode(scale), mode, speedQueries[0]))
 	}
 	return append(list, patchJob("file: ctx_patch", scale))

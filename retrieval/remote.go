@@ -97,7 +97,7 @@ type remoteLookup struct {
 
 func remoteLookups(q *rank.Query, request Request, terms []remote.Term, commits map[string]*history.Match) (all []remoteLookup) {
 	f := &request.Filter
-	base := remote.Lookup{Filter: remote.Filter{Languages: f.Languages, NoTests: f.NoTests, Wildcard: wildcard(f.Glob)}}
+	base := remote.Lookup{Languages: f.Languages, NoTests: f.NoTests, Wildcard: wildcard(f.Glob)}
 	if f.Within != "." {
 		base.Within = f.Within
 	}

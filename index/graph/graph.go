@@ -54,7 +54,7 @@ func Of(s *index.Snapshot) *Graph {
 
 func newGraph(s source) *Graph {
 	return &Graph{
-		tree:     tree{source: s},
+		source:   s,
 		files:    map[string]*File{},
 		defining: map[string][]string{},
 		globals:  map[global][]Def{},

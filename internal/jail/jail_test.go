@@ -12,7 +12,7 @@ import (
 // tree makes files, and links written as name>target, in a new folder.
 func tree(t *testing.T, entries string) string {
 	top, err := filepath.EvalSymlinks(t.TempDir())
-	for _, entry := range strings.Fields(entries) {
+	for entry := range strings.FieldsSeq(entries) {
 		name, target, isLink := strings.Cut(entry, ">")
 		name = filepath.Join(top, name)
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(name), 0o755))

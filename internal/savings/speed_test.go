@@ -18,7 +18,7 @@ func filled(b *testing.B, events int64) string {
 	l, unfolded := In(data), min(events, 800)
 	_ = os.MkdirAll(l.dir, 0o700)
 	file := must(os.Create(l.Path()))
-	out, e := bufio.NewWriter(file), Event{Tool: "ctx_read", Counts: Counts{Baseline: 2400, Delivered: 300, Request: 12, Files: 1}}
+	out, e := bufio.NewWriter(file), Event{Tool: "ctx_read", Baseline: 2400, Delivered: 300, Request: 12, Files: 1}
 	for n := range events - unfolded {
 		e.Time = start.Add(time.Duration(n) * (365 * 24 * time.Hour / time.Duration(events))).UTC().Truncate(time.Second)
 		_, _ = out.Write(e.seal(e.Seq, e.Hash))

@@ -46,14 +46,14 @@ var builtin = sync.OnceValue(func() *scanner {
 	s.add("authorization", format("Authorization header",
 		`(?i)authorization["']?\]? ?[:=,] ?["']?(?:(?:basic|token|bot|apikey) +)?([\w~+/-]{12,}=*)(?:["'\s]|$)`, isCredential))
 	s.add("://", findURLPassword)
-	for _, word := range strings.Fields("password passwd passphrase pass pwd secret token key credential") {
+	for word := range strings.FieldsSeq("password passwd passphrase pass pwd secret token key credential") {
 		s.add(word, assignment(word))
 	}
 	return s
 })
 
 func (s *scanner) add(keywords string, find finder) {
-	for _, k := range strings.Fields(keywords) {
+	for k := range strings.FieldsSeq(keywords) {
 		i := &s.slots[slot(uint32(k[0])<<16|uint32(k[1])<<8|uint32(k[2]))]
 		if *i == 0 {
 			s.rules = append(s.rules, nil)

@@ -98,7 +98,7 @@ func TestIsSecretPath(t *testing.T) {
 		true:  ".env a/.ENV.local .ssh x/.AWS/config ID_RSA tls/server.PEM Secrets.yml .git/config .git/modules/a/config .kube/config",
 		false: ".env.example .env.local.sample id_rsa.pub keys.go secrets.go .git/HEAD config .envrc .env/bin/python key",
 	} {
-		for _, path := range strings.Fields(paths) {
+		for path := range strings.FieldsSeq(paths) {
 			if IsSecretPath(path) != want {
 				t.Errorf("IsSecretPath(%q) = %v", path, !want)
 			}

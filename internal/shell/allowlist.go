@@ -116,7 +116,7 @@ func (a allowlist) check(s *script) error {
 }
 
 func (a allowlist) checkVariables(names []string) error {
-	for _, name := range strings.Fields(redirecting) {
+	for name := range strings.FieldsSeq(redirecting) {
 		if slices.Contains(names, name) && !a.has(name+"=") {
 			return refuse(name+"=", "changes which code an allowed program runs")
 		}

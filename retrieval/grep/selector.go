@@ -119,7 +119,7 @@ func typeGlobs(wanted string) ([]string, error) {
 	var known []string
 	for line := range strings.Lines(types) {
 		names, globs, _ := strings.Cut(line, ":")
-		for _, name := range strings.Fields(names) {
+		for name := range strings.FieldsSeq(names) {
 			if known = append(known, name); strings.EqualFold(name, wanted) {
 				return strings.Fields(globs), nil
 			}

@@ -19,7 +19,7 @@ func saving(nets []int64, moments ...time.Time) *savings.Totals {
 	t, all := &savings.Totals{}, savings.Sums{}
 	for i, moment := range moments {
 		net := nets[i%len(nets)]
-		s := savings.Sums{Counts: savings.Counts{Baseline: max(net, 0) + 100, Delivered: max(-net, 0) + 100, Commands: 1}, Calls: 1 + abs(net)/1e5}
+		s := savings.Sums{Baseline: max(net, 0) + 100, Delivered: max(-net, 0) + 100, Commands: 1, Calls: 1 + abs(net)/1e5}
 		t.Quarters, t.Events = append(t.Quarters, savings.Quarter{Start: moment.Unix(), Sums: s}), t.Events+1
 		all.Add(&s)
 	}
@@ -106,7 +106,7 @@ func TestTextStaysTextInCards(t *testing.T) {
 
 func TestABouncePaysForItsRequest(t *testing.T) {
 	price, err := PriceOf("", config.Default())
-	s := savings.Sums{Counts: savings.Counts{Baseline: 4e6, Delivered: 1e6, Bounce: 1e6, Overhead: 1e6, Request: 3e5}, Retries: 1e5}
+	s := savings.Sums{Baseline: 4e6, Delivered: 1e6, Bounce: 1e6, Overhead: 1e6, Request: 3e5, Retries: 1e5}
 	if got := fmt.Sprint(price.without(s), price.with(s), price.saved(s), err); got != "{7.5 2} {5 3} 1.5 <nil>" {
 		t.Error(got)
 	}

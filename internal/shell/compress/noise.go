@@ -1,6 +1,9 @@
 package compress
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A rule names lines that carry nothing to act on.
 type rule struct {
@@ -50,8 +53,8 @@ func omitEmptyHeadings(p *page, rules []rule) {
 			continue
 		}
 		empty := true
-		for i := len(p.lines) - 1; i >= 0; i-- {
-			switch l := p.lines[i]; {
+		for i, l := range slices.Backward(p.lines) {
+			switch {
 			case l.omitted != shown || isBlank(l.text):
 			case !r.match().MatchString(l.text):
 				empty = false

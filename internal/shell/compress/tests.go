@@ -1,6 +1,9 @@
 package compress
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	passedTest = anyOf(
@@ -67,8 +70,8 @@ func omitPassingTests(p *page) {
 // omitPassedSuites omits the title of a suite in which every test has passed. Going up settles nested suites first.
 func omitPassedSuites(p *page) {
 	next := 0 // the indentation of the next line that stays
-	for i := len(p.lines) - 1; i >= 0; i-- {
-		if p.lines[i].omitted != shown {
+	for i, l := range slices.Backward(p.lines) {
+		if l.omitted != shown {
 			continue
 		}
 		depth := indent(p.text(i))

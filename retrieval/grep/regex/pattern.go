@@ -68,8 +68,7 @@ func Compile(patterns []string, opts Options) (*Pattern, error) {
 		flags |= syntax.FoldCase
 	}
 	re, err := syntax.Parse(text, flags)
-	var bad *syntax.Error
-	if errors.As(err, &bad) {
+	if bad, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, fmt.Errorf("bad pattern: %s", bad.Code)
 	}
 	p := &Pattern{}
