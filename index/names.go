@@ -1,9 +1,7 @@
 package index
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -16,7 +14,6 @@ type role uint64
 const (
 	defines role = iota
 	uses
-	imports
 )
 
 func nameKey(r role, name string) uint64 { return xxh3.HashStringSeed(name, uint64(r)) >> 32 << 32 }
@@ -30,29 +27,7 @@ func appendNames(names []uint64, file int, parsed *syntax.File) []uint64 {
 	for name := range parsed.UsedNames() {
 		add(uses, name)
 	}
-	for _, module := range ImportedModules(parsed) {
-		add(imports, module)
-	}
 	return names
-}
-
-// ImportedModules lists the names, as ModuleOf gives them, that a file's imports may stand for.
-func ImportedModules(parsed *syntax.File) (modules []string) {
-	for _, imported := range parsed.Imports {
-		// The last part may be an extension, or a member of the module before it.
-		parts := strings.FieldsFunc(strings.ToLower(imported.Path), func(r rune) bool { return strings.ContainsRune(`/\.:`, r) })
-		modules = append(modules, parts[max(0, len(parts)-2):]...)
-	}
-	return modules
-}
-
-// ModuleOf returns the name by which others import a file, in lower case.
-func ModuleOf(file string) string {
-	module, _, _ := strings.Cut(path.Base(file), ".")
-	if path.Ext(file) == ".go" || module == "index" || module == "__init__" || module == "mod" || module == "init" {
-		module = path.Base(path.Dir(file))
-	}
-	return strings.ToLower(module)
 }
 
 func (s *Snapshot) mentioning(r role, name string, visit func(seg *segment, file int)) {
@@ -79,15 +54,3 @@ func (s *Snapshot) Defining(name string) []string { return s.pathsMentioning(def
 
 // Using lists the files that refer to a name, and rarely one that does not.
 func (s *Snapshot) Using(name string) []string { return s.pathsMentioning(uses, name) }
-
-// Importers estimates how many files import a file, by its module's name alone.
-func (s *Snapshot) Importers(id FileID) int {
-	cached := &s.importers[id]
-	if n := cached.Load(); n > 0 {
-		return int(n - 1)
-	}
-	n := 0
-	s.mentioning(imports, ModuleOf(s.Path(id)), func(*segment, int) { n++ })
-	cached.Store(int32(n + 1))
-	return n
-}

@@ -19,15 +19,14 @@ type (
 // Snapshot is a fixed view of a project's index, safe for concurrent use.
 // Strings and syntax taken from it stay valid after Release; documents do not.
 type Snapshot struct {
-	root      string
-	model     *embed.Model
-	parts     []part
-	stats     Stats
-	users     atomic.Int32
-	misses    atomic.Int64
-	missed    *sync.Map // the index's
-	importers []atomic.Int32
-	derived   sync.Map
+	root    string
+	model   *embed.Model
+	parts   []part
+	stats   Stats
+	users   atomic.Int32
+	misses  atomic.Int64
+	missed  *sync.Map // the index's
+	derived sync.Map
 }
 
 // part is a segment as one snapshot sees it.
@@ -62,7 +61,6 @@ func newSnapshot(x *Index, parts []part) *Snapshot {
 			}
 		}
 	}
-	s.importers = make([]atomic.Int32, s.stats.FileIDs)
 	return s
 }
 

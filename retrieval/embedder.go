@@ -52,7 +52,7 @@ func (w withEmbedder) Nominate(q *rank.Query, request Request) (rank.Corpus, []r
 		path := w.Path(id)
 		at, found := slices.BinarySearchFunc(candidates, path, func(c rank.Candidate, path string) int { return cmp.Compare(c.Path, path) })
 		if !found {
-			candidates = slices.Insert(candidates, at, rank.Candidate{Document: w.Document(id), Importers: w.Importers(id), History: commits.Of(path)})
+			candidates = slices.Insert(candidates, at, rank.Candidate{Document: w.Document(id), History: commits.Of(path)})
 		}
 	}
 	for i := range candidates {

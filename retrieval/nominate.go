@@ -79,7 +79,7 @@ func (l Local) Nominate(q *rank.Query, request Request) (rank.Corpus, []rank.Can
 	ids = slices.Compact(ids)
 	candidates := make([]rank.Candidate, len(ids))
 	for i, id := range ids {
-		candidates[i] = rank.Candidate{Document: l.Document(id), Importers: l.Importers(id), History: commits.Of(l.Path(id))}
+		candidates[i] = rank.Candidate{Document: l.Document(id), History: commits.Of(l.Path(id))}
 	}
 	return corpus, candidates, nil
 }

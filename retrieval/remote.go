@@ -78,7 +78,7 @@ func (r *Remote) Nominate(q *rank.Query, request Request) (rank.Corpus, []rank.C
 	slices.SortFunc(files, func(a, b remote.File) int { return cmp.Or(cmp.Compare(a.Repo, b.Repo), cmp.Compare(a.Path, b.Path)) })
 	candidates := make([]rank.Candidate, len(files))
 	for i, f := range files {
-		candidates[i] = rank.Candidate{Document: f.Document, Repo: f.Repo, Revision: f.Revision, Importers: f.Importers, History: f.Activity}
+		candidates[i] = rank.Candidate{Document: f.Document, Repo: f.Repo, Revision: f.Revision, History: f.Activity}
 		if match := commits[f.Repo]; match != nil {
 			candidates[i].History = match.Of(f.Path)
 		}

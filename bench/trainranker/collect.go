@@ -95,8 +95,8 @@ type storedCase struct {
 }
 
 type storedCandidate struct {
-	Document, Importers int
-	History             history.Signals
+	Document int
+	History  history.Signals
 }
 
 // storedDocument holds its slices as bytes, which gob copies a hundred times quicker than arrays.
@@ -127,7 +127,7 @@ func nominate(ctx context.Context, workspace bench.Workspace, queries []bench.Qu
 				s.Documents = append(s.Documents, storedDocument{c.Path, c.Traits, bytesOf(c.PathTokens), bytesOf(c.Chunks),
 					bytesOf(c.Tokens), bytesOf(c.Names), bytesOf(c.Vectors), bytesOf([]document.Summary{*c.Summary})})
 			}
-			stored.Candidates = append(stored.Candidates, storedCandidate{seen[key], c.Importers, c.History})
+			stored.Candidates = append(stored.Candidates, storedCandidate{seen[key], c.History})
 		}
 		s.Cases = append(s.Cases, stored)
 		return err
@@ -155,7 +155,7 @@ func (s *store) cases(set string) []*labelled {
 		cases[i] = &labelled{Set: set, Query: stored.Query, corpus: stored.Corpus}
 		for _, c := range stored.Candidates {
 			d := s.Documents[c.Document]
-			cases[i].candidates = append(cases[i].candidates, rank.Candidate{History: c.History, Importers: c.Importers, Document: document.Document{
+			cases[i].candidates = append(cases[i].candidates, rank.Candidate{History: c.History, Document: document.Document{
 				Path: d.Path, Traits: d.Traits, PathTokens: sliceOf[document.Token](d.PathTokens), Chunks: sliceOf[document.Chunk](d.Chunks),
 				Tokens: sliceOf[document.Token](d.Tokens), Names: d.Names, Vectors: sliceOf[embed.Vector](d.Vectors), Summary: &sliceOf[document.Summary](d.Summary)[0],
 			}})

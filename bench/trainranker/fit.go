@@ -12,8 +12,8 @@ import (
 
 const (
 	batchSize = 32
-	epochs    = 8
-	firstRate = 0.15
+	epochs    = 24
+	firstRate = 0.08
 	// The sets of weights are drawn towards each other, and more weakly towards zero.
 	together, shrink = 0.0005, 0.00003
 	// How much finding the right definition counts beside finding the right file.

@@ -43,9 +43,9 @@ type found struct {
 type hit struct {
 	Source record `json:"_source"`
 	Fields struct {
-		ID, Repo, Path, Imports []string
-		Chunks                  []int `json:"chunk_count"`
-		Tokens                  []int `json:"token_count"`
+		ID, Repo, Path []string
+		Chunks         []int `json:"chunk_count"`
+		Tokens         []int `json:"token_count"`
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 // present is a document that the cluster holds.
 type present struct {
 	id, path       string
-	imports        []string
 	chunks, tokens int
 }
 
@@ -20,7 +19,7 @@ func (c *Cluster) list(ctx context.Context, repo string) ([]present, error) {
 	const page = 5000
 	search := object{
 		"size": page, "query": term("repo", repo), "sort": "id", "stored_fields": "_none_",
-		"docvalue_fields": []string{"id", "path", "imports", "chunk_count", "token_count"},
+		"docvalue_fields": []string{"id", "path", "chunk_count", "token_count"},
 	}
 	var all []present
 	for {
@@ -30,7 +29,7 @@ func (c *Cluster) list(ctx context.Context, repo string) ([]present, error) {
 		}
 		for _, h := range answers[0].Hits.Hits {
 			f := &h.Fields
-			all = append(all, present{first(f.ID), first(f.Path), f.Imports, first(f.Chunks), first(f.Tokens)})
+			all = append(all, present{first(f.ID), first(f.Path), first(f.Chunks), first(f.Tokens)})
 		}
 		if len(answers[0].Hits.Hits) < page {
 			return all, nil

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/leanctx/lean-ctx/index"
 	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/index/embed"
 	"github.com/leanctx/lean-ctx/index/syntax"
@@ -24,7 +23,6 @@ type fileDocument struct {
 	Language   string          `json:"language,omitempty"`
 	Name       string          `json:"name,omitempty"` // see MentionNames
 	Defines    []string        `json:"defines,omitempty"`
-	Imports    []string        `json:"imports,omitempty"`
 	Test       bool            `json:"test,omitempty"`
 	Role       document.Role   `json:"role"`
 	ChunkCount int             `json:"chunk_count"`
@@ -48,7 +46,6 @@ func (f *fileDocument) describe(analyzer *document.Analyzer, text []byte) {
 	f.Language, f.Test, f.Role = d.Language, d.Traits.Has(document.Test), d.Traits.Role()
 	f.Name = document.Stem(strings.TrimSuffix(f.Path, "/__init__.py"))
 	f.Defines = slices.Compact(slices.Sorted(parsed.DefinedNames()))
-	f.Imports = slices.Compact(slices.Sorted(slices.Values(index.ImportedModules(parsed))))
 	f.ChunkCount, f.TokenCount = len(d.Chunks), len(d.Tokens)
 	f.Data, f.Text = encode(d, wholeDocument), pack(text)
 

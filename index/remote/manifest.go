@@ -9,15 +9,13 @@ import (
 
 // entry is one file of a revision, with the signals that change although the file does not.
 type entry struct {
-	id        string
-	importers uint32
-	activity  history.Signals // for no query
+	id       string
+	activity history.Signals // for no query
 }
 
 func entries(c *codec, all *[]entry) {
 	list(c, all, func(c *codec, e *entry) {
 		text(c, &e.id)
-		number(c, &e.importers)
 		fixed(c, &e.activity)
 	})
 }

@@ -178,17 +178,11 @@ func (p *pusher) sendManifest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	importers := map[string]uint32{}
-	for _, f := range p.live {
-		for _, module := range f.imports {
-			importers[module]++
-		}
-	}
 	var all []entry
 	activity := commits.Match(nil)
 	for _, id := range slices.Sorted(maps.Keys(p.live)) {
 		path := p.live[id].path
-		all = append(all, entry{id, importers[index.ModuleOf(path)], activity.Of(path)})
+		all = append(all, entry{id, activity.Of(path)})
 	}
 	doc := fileDocument{ID: p.id, Repo: p.Repo, Push: p.id, Data: pack(encode(&all, entries)), Text: pack(exported)}
 	write := doc.write("the manifest")

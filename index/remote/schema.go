@@ -56,7 +56,7 @@ func filesIndex() object {
 			"_source": object{"enabled": false}, "_routing": object{"required": true},
 			"properties": object{
 				"id": keyword, "repo": keyword, "push": lookup, "path": keyword, "language": lookup,
-				"name": lookup, "defines": lookup, "imports": object{"type": "keyword", "index": false, "ignore_above": 256},
+				"name": lookup, "defines": lookup,
 				"test": object{"type": "boolean"}, "role": lookup,
 				"chunk_count": number, "token_count": number, "terms": weighted, "data": blob, "text": blob,
 				"chunks": object{"type": "nested", "properties": object{

@@ -144,7 +144,7 @@ func (s *sender) send(ctx context.Context, batch []blob) error {
 		write := doc.write(b.Path)
 		actions = append(actions, write)
 		s.mu.Lock()
-		s.live[doc.ID] = present{doc.ID, doc.Path, doc.Imports, doc.ChunkCount, doc.TokenCount}
+		s.live[doc.ID] = present{doc.ID, doc.Path, doc.ChunkCount, doc.TokenCount}
 		s.report.Sent++
 		s.report.Bytes += len(write.lines)
 		s.mu.Unlock()

@@ -109,7 +109,6 @@ func (v *View) visible() object {
 type File struct {
 	document.Document
 	Repo, Revision string
-	Importers      int
 	// Activity holds the signals of history that depend on no query.
 	Activity history.Signals
 	// Text is redacted, and packed until a hit needs it: see Unpack.
@@ -156,7 +155,7 @@ func (v *View) Fetch(ctx context.Context, refs []Ref) ([]File, error) {
 	files := make([]File, len(listed))
 	for i, ref := range listed {
 		e := manifests[ref.Repo].files[ref.ID]
-		files[i] = File{Repo: ref.Repo, Revision: records[ref.Repo].Revision, Importers: int(e.importers), Activity: e.activity, Text: docs[i].Fields.Text[0]}
+		files[i] = File{Repo: ref.Repo, Revision: records[ref.Repo].Revision, Activity: e.activity, Text: docs[i].Fields.Text[0]}
 		if files[i].Document, err = decode(docs[i].Fields.Data[0], wholeDocument); err != nil {
 			return nil, c.explain(ctx, err)
 		}

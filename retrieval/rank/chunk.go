@@ -40,7 +40,7 @@ func (x *extractor) chunkSignals(v *ChunkValues, c *Candidate, i int, matches []
 	chunk := &c.Chunks[i]
 	v[cosine] = embed.Cosine(&x.query.Vector, &c.Vectors[i])
 	tokens := c.TokensOf(chunk)
-	v[topCosine] = fourth(max(v[cosine], 0))
+	v[topCosine] = square(square(max(v[cosine], 0)))
 	x.chunkPriors(v, c, chunk)
 	if len(matches) == 0 {
 		v[coverage] = x.pathCoverage
@@ -66,7 +66,6 @@ func (x *extractor) chunkSignals(v *ChunkValues, c *Candidate, i int, matches []
 
 	norm := LengthNorm(float32(chunk.Tokens.Len()), x.chunkLength)
 	covered := x.pathCoverage
-	var titled float32
 	for term := range held.all() {
 		t, idf, importance := &x.inChunk[term], x.idf[term], x.importance[term]
 		count := t.count[document.Code] + t.count[document.Comment] + t.count[document.String]
@@ -74,7 +73,6 @@ func (x *extractor) chunkSignals(v *ChunkValues, c *Candidate, i int, matches []
 		v[bm25] += score
 		if x.query.Terms[term].InTitle {
 			v[titleBM25] += score
-			titled += idf / x.query.Terms[term].Weight * min(t.count[document.Name], 1)
 		}
 		v[nameMatch] += idf * min(t.count[document.Name], 1)
 		v[ownerMatch] += idf * t.owner * t.owner
@@ -91,12 +89,9 @@ func (x *extractor) chunkSignals(v *ChunkValues, c *Candidate, i int, matches []
 		whole.near = max(whole.near, nearest)
 		*t = tally{}
 	}
-	v[coverage], v[topCoverage] = covered, fourth(covered)
+	v[coverage] = covered
 
 	v[nameCovered] = share(tokens[:chunk.NameTokens], chunk.Tokens.Start, matches) * min(1, v[nameMatch]/x.telling+v[softName])
-	if titled > 0 {
-		v[titleName] = v[nameCovered] * v[nameCovered] * min(1, titled/x.telling)
-	}
 	if held&(held-1) != 0 {
 		v[pairs], v[proximity] = x.adjacency(matches)
 		v[message] = x.message(tokens, chunk.Tokens.Start, matches)
@@ -245,7 +240,7 @@ func splitName(qualified []byte) (owner, name []byte) {
 	return qualified[:max(dot, 0)], qualified[dot+1:]
 }
 
-func fourth(x float32) float32 { return x * x * x * x }
+func square(x float32) float32 { return x * x }
 
 func indicator(is bool) float32 {
 	if is {

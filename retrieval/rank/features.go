@@ -19,8 +19,7 @@ import (
 // Candidate is a file that the first stage nominated.
 type Candidate struct {
 	document.Document
-	History   history.Signals
-	Importers int
+	History history.Signals
 	// Repo and Revision are set for a file of a team's index.
 	Repo, Revision string
 	// Embedder holds what an embedding server's model adds to each chunk's score, or is nil.
@@ -99,10 +98,8 @@ func (f *Features) Extract(q *Query, corpus Corpus, candidates []Candidate) {
 		defer helper.Wait()
 		work()
 	}()
-	f.lendTests(candidates)
 	f.scale()
 	f.lendCallers(candidates)
-	f.lendContext(candidates)
 }
 
 func (x *extractor) extract(file *FileValues, chunks []ChunkValues, c *Candidate) {

@@ -57,11 +57,11 @@ func (x *extractor) pathSignals(v *FileValues, c *Candidate) {
 func (x *extractor) fileSignals(v *FileValues, c *Candidate, chunks []ChunkValues) {
 	norm := LengthNorm(float32(len(c.Tokens)), x.fileLength)
 	for term := range x.query.Terms {
-		t, idf := &x.inFile[term], x.fileIDF[term]
-		count := t.count[document.Code] + t.count[document.Comment] + t.count[document.String]
-		score := idf * Saturate(count+3*t.count[document.Name]+5*norm*indicator(x.inPath[term] == 1), 2*norm)
-		*v.at(fileBM25) += score
-		*v.at(fileTitle) += score * indicator(x.query.Terms[term].InTitle)
+		t := &x.inFile[term]
+		if x.query.Terms[term].InTitle {
+			count := t.count[document.Code] + t.count[document.Comment] + t.count[document.String] + 3*t.count[document.Name]
+			*v.at(fileBM25) += x.fileIDF[term] * Saturate(count+5*norm*indicator(x.inPath[term] == 1), 2*norm)
+		}
 		*v.at(fileCoverage) += x.importance[term] * max(t.near, x.inPath[term])
 		*t = tally{}
 	}
@@ -69,8 +69,6 @@ func (x *extractor) fileSignals(v *FileValues, c *Candidate, chunks []ChunkValue
 		chunk := &chunks[i]
 		*v.at(fileDefinitions) += chunk[definition]
 		v.set(filePairs, max(*v.at(filePairs), chunk[pairs]))
-		v.set(bestBM25, max(*v.at(bestBM25), chunk[bm25]))
-		v.set(bestName, max(*v.at(bestName), chunk[nameMatch]*chunk[nameCovered]))
 		v.set(bestCosine, max(*v.at(bestCosine), chunk[cosine]))
 	}
 	v.set(fileDefinitions, log(1+*v.at(fileDefinitions)))
@@ -84,7 +82,6 @@ func (x *extractor) fileSignals(v *FileValues, c *Candidate, chunks []ChunkValue
 	v.set(commitVotes, c.History.Votes)
 	v.set(churn, c.History.Churn)
 	v.set(recency, c.History.Recency)
-	v.set(importers, log(1+float32(c.Importers)))
 	v.set(size, log(float32(len(c.Tokens)+50))/8)
 	v.set(depth, log(float32(strings.Count(c.Path, "/")+2))/2)
 
@@ -103,21 +100,6 @@ func (x *extractor) fileSignals(v *FileValues, c *Candidate, chunks []ChunkValue
 	v.set(wantedDocs, is(document.Prose)*wants.Docs)
 	v.set(wantedAdvice, is(document.Prose)*wants.Advice)
 	v.set(wantedKind, max(is(document.Example)*indicator(wants.Example), is(document.Changelog)*indicator(wants.Changelog), is(document.Data)*indicator(wants.Settings)))
-}
-
-// lendTests lets a test that matches vote for the file that it is named after.
-func (f *Features) lendTests(candidates []Candidate) {
-	votes := make(map[string]float32)
-	for i := range candidates {
-		if tested, ok := document.TestedStem(document.Stem(candidates[i].Path)); ok {
-			votes[tested] = max(votes[tested], *f.Files[i].at(bestBM25))
-		}
-	}
-	for i := range candidates {
-		if !candidates[i].Traits.Has(document.Test | document.Prose) {
-			f.Files[i].set(testVote, votes[document.Stem(candidates[i].Path)])
-		}
-	}
 }
 
 func roughLog2(x float32) float32 { return float32(math.Float32bits(x))/(1<<23) - 127 }

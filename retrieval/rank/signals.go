@@ -7,7 +7,7 @@ import (
 )
 
 // Signal is one named input of the linear model. To add one, declare it here,
-// compute it in chunk.go, file.go or context.go, and run the trainer.
+// compute it in chunk.go or file.go, and run the trainer.
 type Signal int
 
 // The signals of a chunk come first, then those of its file.
@@ -19,15 +19,12 @@ const (
 	coverage
 	nameMatch
 	nameCovered
-	titleName
 	ownerMatch
 	pairs
 	proximity
 	message
 	cosine
 	topCosine
-	topCoverage
-	neighbors
 	definition
 	frame
 	callers
@@ -41,10 +38,7 @@ const (
 	inTest
 	wantedTest
 
-	fileBM25
 	fileCoverage
-	bestBM25
-	bestName
 	bestCosine
 	stemMatch
 	stemCovered
@@ -54,10 +48,7 @@ const (
 	namesCosine
 	pathNamed
 	innermostFrame
-	testVote
-	testedVote
-	siblings
-	fileTitle
+	fileBM25
 	fileDefinitions
 	filePairs
 	chunkCount
@@ -65,7 +56,6 @@ const (
 	commitVotes
 	churn
 	recency
-	importers
 	size
 	depth
 	isFixture
@@ -84,7 +74,7 @@ const (
 
 	// Signals counts all signals, and ChunkSignals those of a chunk.
 	Signals      = int(iota)
-	ChunkSignals = int(fileBM25)
+	ChunkSignals = int(fileCoverage)
 	// FileSignals counts those of a file.
 	FileSignals = Signals - ChunkSignals
 )
@@ -108,15 +98,12 @@ var signals = [Signals]struct {
 	coverage:    {"coverage", semantic},
 	nameMatch:   {"name", relative},
 	nameCovered: {"name_covered", 0},
-	titleName:   {"title_name", 0},
 	ownerMatch:  {"owner", relative},
 	pairs:       {"pairs", 0},
 	proximity:   {"proximity", relative},
 	message:     {"message", 0},
 	cosine:      {"cosine", semantic},
 	topCosine:   {"top_cosine", relative | semantic},
-	topCoverage: {"top_coverage", relative | semantic},
-	neighbors:   {"neighbors", semantic},
 	definition:  {"definition", 0},
 	frame:       {"frame", 0},
 	callers:     {"callers", 0},
@@ -130,10 +117,7 @@ var signals = [Signals]struct {
 	inTest:      {"test", prior},
 	wantedTest:  {"wanted_test", 0},
 
-	fileBM25:        {"file_bm25", relative},
 	fileCoverage:    {"file_coverage", 0},
-	bestBM25:        {"best_bm25", relative},
-	bestName:        {"best_name", relative},
 	bestCosine:      {"best_cosine", semantic},
 	stemMatch:       {"stem", relative},
 	stemCovered:     {"stem_covered", 0},
@@ -143,10 +127,7 @@ var signals = [Signals]struct {
 	namesCosine:     {"names_cosine", semantic},
 	pathNamed:       {"path_named", 0},
 	innermostFrame:  {"innermost_frame", 0},
-	testVote:        {"test_vote", relative},
-	testedVote:      {"tested_vote", semantic},
-	siblings:        {"siblings", relative | semantic},
-	fileTitle:       {"file_title", relative},
+	fileBM25:        {"file_bm25", relative},
 	fileDefinitions: {"file_definitions", 0},
 	filePairs:       {"file_pairs", 0},
 	chunkCount:      {"chunks", prior},
@@ -154,7 +135,6 @@ var signals = [Signals]struct {
 	commitVotes:     {"commit_votes", relative},
 	churn:           {"churn", relative},
 	recency:         {"recency", relative},
-	importers:       {"importers", relative},
 	size:            {"size", prior},
 	depth:           {"depth", prior},
 	isFixture:       {"fixture", prior},
