@@ -155,10 +155,9 @@ func (s *store) cases(set string) []*labelled {
 		cases[i] = &labelled{Set: set, Query: stored.Query, corpus: stored.Corpus}
 		for _, c := range stored.Candidates {
 			d := s.Documents[c.Document]
-			cases[i].candidates = append(cases[i].candidates, rank.Candidate{History: c.History, Document: document.Document{
+			cases[i].candidates = append(cases[i].candidates, rank.Candidate{History: c.History,
 				Path: d.Path, Traits: d.Traits, PathTokens: sliceOf[document.Token](d.PathTokens), Chunks: sliceOf[document.Chunk](d.Chunks),
-				Tokens: sliceOf[document.Token](d.Tokens), Names: d.Names, Vectors: sliceOf[embed.Vector](d.Vectors), Summary: &sliceOf[document.Summary](d.Summary)[0],
-			}})
+				Tokens: sliceOf[document.Token](d.Tokens), Names: d.Names, Vectors: sliceOf[embed.Vector](d.Vectors), Summary: &sliceOf[document.Summary](d.Summary)[0]})
 		}
 	}
 	return cases

@@ -130,7 +130,7 @@ type piece struct {
 // piecesOf divides a span of the file. It consumes the file's comments and strings before that span's end.
 func piecesOf(file *syntax.File, text []byte, span syntax.Span) (pieces []piece) {
 	for at := span.Start; at < span.End; {
-		next := piece{Span: syntax.Span{Start: at, End: span.End}}
+		next := piece{Start: at, End: span.End}
 		for _, spans := range []*[]syntax.Span{&file.Comments, &file.Strings} {
 			for len(*spans) > 0 && (*spans)[0].End <= at {
 				*spans = (*spans)[1:]
