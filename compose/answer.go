@@ -95,6 +95,9 @@ type answer struct {
 	shown []extent
 }
 
+// isReport tells a pasted report from a question.
+func (a *answer) isReport() bool { return strings.Count(strings.TrimSpace(a.Request.Text), "\n") >= 3 }
+
 // addPlace lists a hit, in place of its earlier listing.
 func (a *answer) addPlace(i int, withLine bool) bool {
 	h := &a.Hits[i]

@@ -76,3 +76,13 @@ func TestABodyFromBelowTheListIsNamed(t *testing.T) {
 		t.Errorf("wrong titles:\n%s", text)
 	}
 }
+
+func TestAReportGetsTheBodyOfOneTest(t *testing.T) {
+	hits := []retrieval.Hit{goHit("a.go", 1, 1), goHit("a_test.go", 1, 1), goHit("b_test.go", 1, 1), goHit("b.go", 1, 1)}
+	for task, bodies := range map[string]int{"lease is lost\n\nsteps:\nrun it": 3, "lease is lost": 4, "test for a lost lease\n\nsteps:\nrun it": 4} {
+		text, err := Answer(nil, &retrieval.Result{Query: rank.Parse(embed.Builtin(), task), Request: retrieval.Request{Text: task}, Hits: hits}, Options{Budget: 1500})
+		if err != nil || strings.Count(text, "\n-- ") != bodies || !strings.Contains(text, "-- a_test.go") || !strings.Contains(text, "\nb_test.go:1-3") {
+			t.Errorf("%q: %v\n%s", task, err, text)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/leanctx/lean-ctx/index/document"
 	"github.com/leanctx/lean-ctx/internal/tokens"
 	"github.com/leanctx/lean-ctx/readers"
 	"github.com/leanctx/lean-ctx/retrieval"
@@ -36,6 +37,18 @@ func (a *answer) addBodies() {
 		worth float64
 	}
 	chances := retrieval.Chances(a.Hits, 1)
+	// Tests resemble a report's example more than the faulty code does. One shows the usage, and more only fill the page.
+	if a.isReport() && a.Query.Wants.Test == 0 {
+		seen := false
+		for i, h := range a.Hits {
+			if document.TraitsOf(h.Path, nil).Has(document.Test) {
+				if seen {
+					chances[i] = 0
+				}
+				seen = true
+			}
+		}
+	}
 	worth := func(hit, cost int) float64 { return chances[hit] * float64(a.budget) / float64(max(cost, 1)) }
 	var offers []offer
 	for i := range a.Hits {

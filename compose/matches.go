@@ -16,7 +16,7 @@ const matchesShown = 3
 // addMatches lists the lines that hold the task's literals and are not on the page yet, in place of an earlier such list.
 func (a *answer) addMatches(all []retrieval.Occurrences) {
 	// Most of what a pasted report quotes is beside the point: only what is rare in the code is a lead.
-	report := strings.Count(strings.TrimSpace(a.Request.Text), "\n") >= 3
+	report := a.isReport()
 	for i, o := range all {
 		lines := slices.Clone(o.Lines)
 		if report {
