@@ -92,20 +92,23 @@ func historyTerms(q *rank.Query) []history.Term {
 	return list
 }
 
-// fileFacts is what the first stage needs of every file.
+// fileFacts is what the first stage needs of all files.
 type fileFacts struct {
-	norm float32
-	role document.Role
+	norms  []float32 // by ID
+	all    []index.FileID
+	byRole [document.Roles][]index.FileID
 }
 
-func (l Local) facts() []fileFacts {
+func (l Local) facts() *fileFacts {
 	type key struct{}
-	return index.Derived(l.Snapshot, key{}, func() []fileFacts {
+	return index.Derived(l.Snapshot, key{}, func() *fileFacts {
 		stats := l.Stats()
-		facts := make([]fileFacts, stats.FileIDs)
+		facts := &fileFacts{norms: make([]float32, stats.FileIDs)}
 		for id := range l.Files() {
 			d := l.Document(id)
-			facts[id] = fileFacts{rank.LengthNorm(float32(len(d.Tokens)), float32(stats.Tokens+1)/float32(stats.Files)), d.Traits.Role()}
+			role := d.Traits.Role()
+			facts.norms[id] = rank.LengthNorm(float32(len(d.Tokens)), float32(stats.Tokens+1)/float32(stats.Files))
+			facts.all, facts.byRole[role] = append(facts.all, id), append(facts.byRole[role], id)
 		}
 		return facts
 	})
@@ -113,7 +116,7 @@ func (l Local) facts() []fileFacts {
 
 // scoreTerms gives each file the BM25 of its best chunk and of its whole text, both from the chunks' postings.
 func (l Local) scoreTerms(q *rank.Query, n nomination) (rank.Corpus, error) {
-	stats, facts := l.Stats(), l.facts()
+	stats, norms := l.Stats(), l.facts().norms
 	corpus := rank.Corpus{Files: stats.Files, Chunks: stats.Chunks, Tokens: stats.Tokens, Spread: make(map[document.Term]rank.Spread, len(q.Terms))}
 	average := float32(stats.Tokens+1) / float32(stats.Chunks+1)
 	scratch := takeScratch(stats.ChunkIDs)
@@ -141,10 +144,10 @@ func (l Local) scoreTerms(q *rank.Query, n nomination) (rank.Corpus, error) {
 			*score += idf * rank.Saturate(count, rank.LengthNorm(float32(p.Length), average))
 			n.chunk[p.File] = max(n.chunk[p.File], *score)
 			if inFile += count; p.Frequency.InPath() {
-				inFile += 5 * facts[p.File].norm
+				inFile += 5 * norms[p.File]
 			}
 			if i+1 == len(postings) || postings[i+1].File != p.File {
-				n.file[p.File] += fileIDF * rank.Saturate(inFile, 2*facts[p.File].norm)
+				n.file[p.File] += fileIDF * rank.Saturate(inFile, 2*norms[p.File])
 				inFile = 0
 			}
 		}
@@ -168,19 +171,22 @@ func (n nomination) mix() {
 
 // topByRole returns the best files of each role, by its share of k.
 func (l Local) topByRole(scores []float32, k int, shares [document.Roles]float32, admit func(index.FileID) bool) (ids []index.FileID) {
-	facts := l.facts()
-	for r, share := range shares {
-		ids = append(ids, l.top(scores, int(share*float32(k)), func(id index.FileID) bool { return facts[id].role == document.Role(r) && admit(id) })...)
+	for role, files := range l.facts().byRole {
+		ids = append(ids, l.topOf(files, scores, int(shares[role]*float32(k)), admit)...)
 	}
 	return ids
 }
 
 // top returns the k admitted files with the highest positive scores.
 func (l Local) top(scores []float32, k int, admit func(index.FileID) bool) []index.FileID {
+	return l.topOf(l.facts().all, scores, k, admit)
+}
+
+func (l Local) topOf(files []index.FileID, scores []float32, k int, admit func(index.FileID) bool) []index.FileID {
 	best := make([]index.FileID, 0, k+1)
 	var floor float32
-	for i, score := range scores {
-		if id := index.FileID(i); score > 0 && score >= floor && admit(id) {
+	for _, id := range files {
+		if score := scores[id]; score > 0 && score >= floor && admit(id) {
 			at, _ := slices.BinarySearchFunc(best, id, l.better(scores))
 			if best = slices.Insert(best, at, id); len(best) >= k {
 				best, floor = best[:k], scores[best[k-1]]
