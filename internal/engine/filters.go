@@ -14,7 +14,11 @@ func (p *project) Filters() *ngram.Filters {
 	if _, err := p.open(); err != nil {
 		return nil
 	}
-	return p.filters.Current()
+	filters := p.filters.Current()
+	if filters != nil {
+		p.startIndexing() // a project that has an index is worth watching, which spares each later search a walk
+	}
+	return filters
 }
 
 // updateFilters builds grep's filters for the root's whole listing, which it makes if given nil.
