@@ -116,13 +116,29 @@ func (n *Navigator) atPlace(text string) (defs []graph.Def, ok bool) {
 	first, _, _ := strings.Cut(cmp.Or(line, name), "-")
 	number, err := strconv.Atoi(first)
 	if line == "" && err == nil {
-		if d := f.DefAt(number); d.Symbol != nil {
+		if d := f.DefAt(n.pastComment(f, number)); d.Symbol != nil {
 			defs = append(defs, d)
 		}
 		return defs, true
 	}
 	defs = slices.DeleteFunc(n.qualified(splitName(name)), func(d graph.Def) bool { return d.File != f })
 	return narrowed(defs, func(d graph.Def) bool { return d.Lines.First == number }), true
+}
+
+// pastComment moves a line of a definition's comment, which a search's hit may start at, to the definition.
+func (n *Navigator) pastComment(f *graph.File, line int) int {
+	id, _ := n.snapshot.Lookup(f.Path)
+	doc := n.snapshot.Document(id)
+	at := slices.IndexFunc(doc.Chunks, func(c document.Chunk) bool { return c.Lines.Contains(line) })
+	if at < 0 || doc.Chunks[at].Flags&document.Continued != 0 {
+		return line
+	}
+	for _, s := range f.Symbols {
+		if s.Lines.First >= int(doc.Chunks[at].Lines.First) && s.QualifiedName() == string(doc.NameOf(&doc.Chunks[at])) {
+			return max(line, s.Lines.First)
+		}
+	}
+	return line
 }
 
 // narrowed keeps the wanted definitions, if there are any.
@@ -219,7 +235,11 @@ func (n *Navigator) resembling(name string) []graph.Def {
 func (n *Navigator) notFound(q Query) error {
 	parts := splitName(q.Name)
 	var names []string
-	for _, d := range n.resembling(parts[len(parts)-1]) {
+	last := parts[len(parts)-1]
+	if _, err := strconv.Atoi(last); err == nil {
+		return fmt.Errorf("%w at %s; `outline` lists a file's definitions", ErrNotFound, q.Name)
+	}
+	for _, d := range n.resembling(last) {
 		if name := d.QualifiedName(); len(names) < 5 && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
