@@ -41,6 +41,7 @@ type Options struct {
 // one, and exact matches. Parts are paid for in order of worth, so a small
 // budget loses the least useful first.
 func Answer(source retrieval.Source, r *retrieval.Result, options Options) (string, error) {
+	keywords := r.Keywords()
 	local, isLocal := source.(retrieval.Local)
 	var navigator *navigate.Navigator
 	if isLocal {
@@ -60,8 +61,8 @@ func Answer(source retrieval.Source, r *retrieval.Result, options Options) (stri
 	if len(r.Hits) == 0 {
 		return a.String(), nil
 	}
-	if len(r.Keywords) > 0 {
-		a.add(headSection, 1, "keywords: "+strings.Join(r.Keywords, ", ")+"\n")
+	if len(keywords) > 0 {
+		a.add(headSection, 1, "keywords: "+strings.Join(keywords, ", ")+"\n")
 	}
 	listed := min(len(r.Hits), maxPlaces(options.Budget))
 	for i := 1; i < listed && a.tokensLeft > options.Budget*3/4 && a.addPlace(i, false); {

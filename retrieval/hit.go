@@ -125,7 +125,9 @@ const (
 	keywordHits = 3
 )
 
-func keywords(q *rank.Query, corpus rank.Corpus, hits []Hit) []string {
+// Keywords returns the query's words that the project holds, most telling first.
+func (r *Result) Keywords() []string {
+	q, corpus, hits := r.Query, r.corpus, r.Hits
 	// A pasted report's rarest words are mostly its author's folders and versions. Those that count are in the best hits.
 	var best string
 	for _, h := range hits[:min(len(hits), keywordHits)] {

@@ -57,11 +57,11 @@ type Result struct {
 	Request Request
 	// Root is set if paths are relative to another folder than the caller's project.
 	Root string
-	// Keywords are the query's words that the project holds, most telling first.
-	Keywords []string
-	Hits     []Hit
+	Hits []Hit
 	// Weak is set when nothing matches well, so that the hits are guesses.
 	Weak bool
+
+	corpus rank.Corpus
 }
 
 // Source is a store of documents that a search can draw on.
@@ -138,7 +138,7 @@ func Search(source Source, request Request, redact Redact) (*Result, error) {
 		return request.Like == nil || c.Path != request.Like.Path || !c.Chunks[p.Chunk].Lines.Contains(request.Like.Line)
 	})
 
-	result := &Result{Query: q, Request: request, Hits: make([]Hit, 0, len(ranked))}
+	result := &Result{Query: q, Request: request, corpus: corpus, Hits: make([]Hit, 0, len(ranked))}
 	result.Weak = len(ranked) == 0 || request.Like == nil && rank.Builtin().Weak(features.Evidence(q, ranked))
 	quoter := quoter{source: source, candidates: candidates, redact: redact}
 	for _, r := range ranked {
@@ -149,7 +149,6 @@ func Search(source Source, request Request, redact Redact) (*Result, error) {
 			result.Hits = append(result.Hits, hit)
 		}
 	}
-	result.Keywords = keywords(q, corpus, result.Hits)
 	return result, nil
 }
 
