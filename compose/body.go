@@ -37,13 +37,18 @@ func newBody(h *retrieval.Hit) *body {
 	return b
 }
 
+// fold puts a gap in place of the lines from one index up to another.
+func (b *body) fold(from, to int) {
+	b.lines = slices.Replace(b.lines, from, to, b.gap(from, to))
+	b.numbers = slices.Delete(b.numbers, from+1, to)
+}
+
 // foldMembers keeps only the first line of each member.
 func (b *body) foldMembers(members []navigate.Definition) {
 	for _, m := range slices.Backward(members) {
 		first, found := slices.BinarySearch(b.numbers, m.Start)
 		if end, _ := slices.BinarySearch(b.numbers, m.End+1); found && end > first+2 {
-			b.lines = slices.Replace(b.lines, first+1, end, b.gap(first+1, end))
-			b.numbers = slices.Delete(b.numbers, first+2, end)
+			b.fold(first+1, end)
 		}
 	}
 }

@@ -71,7 +71,6 @@ func (b *body) foldDocstring() (folded bool) {
 	if last-from < docstringLines {
 		return false
 	}
-	b.lines = slices.Replace(b.lines, from, last, b.gap(from, last))
-	b.numbers = slices.Delete(b.numbers, from+1, last)
+	b.fold(from, last)
 	return true
 }

@@ -47,13 +47,15 @@ func (n *Navigator) throughHelpers(edges []graph.Edge) (replaced []graph.Edge) {
 	helpers := 0
 	for _, e := range edges {
 		var tests []graph.Edge
-		if from := runner(e.From); inTest(from) && !isTestCase(from) && helpers < maxAlternatives {
+		from := runner(e.From)
+		isHelper := inTest(from) && !isTestCase(from)
+		if isHelper && helpers < maxAlternatives {
 			helpers++
 			tests, _ = n.graph.ToNearby(from, graph.Sure)
 			tests = slices.DeleteFunc(tests, func(t graph.Edge) bool { return !isTestCase(runner(t.From)) })
 		}
 		// A helper that may not call the definition, and that no test is seen to use, is no lead.
-		if from := runner(e.From); len(tests) == 0 && (e.Certainty == graph.Sure || !inTest(from) || isTestCase(from)) {
+		if len(tests) == 0 && (e.Certainty == graph.Sure || !isHelper) {
 			tests = []graph.Edge{e}
 		}
 		for _, test := range tests {
