@@ -5,6 +5,8 @@ import (
 	"regexp"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/leanctx/lean-ctx/internal/endpoint"
 )
 
 // Key declares one setting. Loading, "config show", "config set" and the reference page all derive from it.
@@ -18,7 +20,6 @@ type Key struct {
 
 	adds  bool               // a list that each source adds to, and none replaces
 	paths bool               // a list of paths, so that its variable may be split at colons
-	urls  bool               // addresses of servers
 	check func(string) error // of a string, or of each string in a list
 	field func(s *Settings, star string) any
 }
@@ -82,7 +83,7 @@ var Keys = []Key{
 	{Name: "model", Env: "LEAN_CTX_MODEL",
 		Doc:   "The model whose prices turn saved tokens into dollars.",
 		field: func(s *Settings, _ string) any { return &s.Model }},
-	{Name: "remote", Env: "LEAN_CTX_REMOTE", urls: true,
+	{Name: "remote", Env: "LEAN_CTX_REMOTE", check: endpoint.CheckPublic,
 		Doc:   "URLs of the OpenSearch nodes that hold a team's index.",
 		field: func(s *Settings, _ string) any { return &s.Remote }},
 	{Name: "remote_ca", Env: "LEAN_CTX_REMOTE_CA",
@@ -109,7 +110,7 @@ var Keys = []Key{
 	{Name: "embedder.provider", Choices: []string{"", "ollama", "openai"},
 		Doc:   "The API of an embedding server; openai is any compatible one.",
 		field: func(s *Settings, _ string) any { return &s.Embedder.Provider }},
-	{Name: "embedder.url", urls: true,
+	{Name: "embedder.url", check: endpoint.CheckPublic,
 		Doc:   "That server's base URL.",
 		field: func(s *Settings, _ string) any { return &s.Embedder.URL }},
 	{Name: "embedder.model",

@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"github.com/leanctx/lean-ctx/internal/config/tomledit"
-	"github.com/leanctx/lean-ctx/internal/endpoint"
-
 	"github.com/leanctx/lean-ctx/internal/spelling"
 )
 
@@ -79,9 +77,6 @@ func (s *Settings) set(k setting, value any, source string) error {
 		return fmt.Errorf("%s must be %s, not %s", k.name(), want, tomledit.Format(value))
 	}
 	for _, text := range texts {
-		if err := endpoint.CheckPublic(text); k.urls && err != nil {
-			return fmt.Errorf("%s %w", k.name(), err)
-		}
 		if k.check != nil {
 			if err := k.check(text); err != nil {
 				return fmt.Errorf("%s: %w", k.name(), err)
